@@ -1,0 +1,45 @@
+"""The one error family. Each member carries the gRPC status code that callers see."""
+
+from typing import ClassVar
+
+
+class LeafscopeError(Exception):
+    """Something went wrong; the message says what, and what to do next."""
+
+    code: ClassVar[int] = 13  # INTERNAL
+
+
+class InvalidInputError(LeafscopeError):
+    """A photo, file or argument cannot be used as it is."""
+
+    code = 3  # INVALID_ARGUMENT
+
+
+class DeadlineError(LeafscopeError):
+    """The answer did not come in time."""
+
+    code = 4  # DEADLINE_EXCEEDED
+
+
+class OverloadedError(LeafscopeError):
+    """The server has more work than it can queue; retry later."""
+
+    code = 8  # RESOURCE_EXHAUSTED
+
+
+class SetupError(LeafscopeError):
+    """A bundle, rule file or install is not as it must be."""
+
+    code = 9  # FAILED_PRECONDITION
+
+
+class UnavailableError(LeafscopeError):
+    """A service cannot be reached."""
+
+    code = 14  # UNAVAILABLE
+
+
+def error_for(code: int, message: str) -> LeafscopeError:
+    """The error that a status code stands for."""
+    kinds = {kind.code: kind for kind in LeafscopeError.__subclasses__()}
+    return kinds.get(code, LeafscopeError)(message)

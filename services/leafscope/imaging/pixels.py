@@ -1,0 +1,29 @@
+"""The pixel array and its one resize."""
+
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels: TypeAlias = NDArray[np.uint8]
+"""Height x width x 3, upright, sRGB, in RGB order."""
+
+WORKING_SIDE = 1024
+"""No decoded photo is longer than this: every model looks at fewer pixels still."""
+
+
+def resize(pixels: Pixels, width: int, height: int) -> Pixels:
+    """Squeeze to the given size: averaged where it shrinks, interpolated where it grows."""
+    shrunk = (min(width, pixels.shape[1]), min(height, pixels.shape[0]))
+    averaged = cv2.resize(pixels, shrunk, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.resize(averaged, (width, height), interpolation=cv2.INTER_LINEAR))
+
+
+def shrink_to(pixels: Pixels, side: int) -> Pixels:
+    """Keep the proportions, with the longer side at most `side`."""
+    height, width = pixels.shape[:2]
+    scale = side / max(height, width)
+    if scale >= 1:
+        return pixels
+    return resize(pixels, max(1, round(width * scale)), max(1, round(height * scale)))

@@ -1,0 +1,1 @@
+"""Datasets, networks, training, evaluation and export for Leafscope's models."""
