@@ -16,10 +16,10 @@ Mask = NDArray[np.uint8]
 
 _RULE_SIDE = 112
 _BLACK_LEVEL = 14
-# Black, white, blue card, grey card and two skin tones.
 _PLAIN_COLOURS = np.array(
-    [(0, 0, 0), (255, 255, 255), (30, 70, 190), (140, 140, 140), (220, 165, 140), (150, 100, 75)]
+    [(0, 0, 0), (255, 255, 255), (0, 0, 255), (30, 70, 190), (70, 140, 215), (140, 140, 140)]
 )
+_SKIN_COLOURS = np.array([(230, 180, 160), (205, 145, 120), (160, 105, 80), (105, 70, 55)])
 _SOIL_COLOURS = np.array([(110, 85, 60), (70, 55, 45), (150, 130, 105), (135, 85, 55)])
 
 
@@ -28,32 +28,35 @@ def leaf_mask_by_colour(pixels: Pixels) -> Mask | None:
     height, width = pixels.shape[:2]
     scale = _RULE_SIDE / max(height, width)
     small = resize(pixels, max(round(width * scale), 8), max(round(height * scale), 8))
-    red, green, blue = cv2.split(cv2.blur(small, (2, 2)).astype(np.float32))
+    red, green, blue = cv2.split(cv2.GaussianBlur(small, (3, 3), 0.6).astype(np.float32))
     # Dividing by brightness gives a shadow the colour of the paper that it falls on.
     foliage = (green - blue + np.maximum(green - red, 0)) / (green + 40)
     if np.mean(foliage > 0.06) > 0.97:
         return np.ones((height, width), np.uint8)
 
     black = np.maximum(np.maximum(red, green), blue) < _BLACK_LEVEL
-    if _rim(black).mean() > 0.3 and np.mean(foliage[~black] > 0.03 if not black.all() else 0) > 0.7:
+    if _rim(black).mean() > 0.3 and np.sum(foliage[~black] > 0.03) > 0.7 * np.sum(~black):
         leaf = _one_solid_region(~black)
     else:
         leaf = _leaf_on_paper(small, foliage)
     if leaf is None:
         return None
     smooth = cv2.resize(leaf * 255, (width, height), interpolation=cv2.INTER_LINEAR)
-    return (smooth > 127).astype(np.uint8)
+    # Above a half, so that no rim of the old background stays on the leaf.
+    return (smooth > 200).astype(np.uint8)
 
 
 def background(
     rng: np.random.Generator, height: int, width: int, photos: Sequence[Pixels]
 ) -> Pixels:
-    """Draw a plain colour, a gradient, soil, or a crop of one of `photos`, which may be empty."""
+    """Draw a plain colour, a gradient, soil, a hand, or a crop of one of `photos`, if any."""
     kind = rng.random()
     if kind < 0.3 and len(photos):
         return _crop(rng, photos[rng.integers(len(photos))], height, width)
-    if kind < 0.45:
+    if kind < 0.42:
         return _soil(rng, height, width)
+    if kind < 0.5:
+        return _with_fingers(rng, background(rng, height, width, photos))
     colour = _PLAIN_COLOURS[rng.integers(len(_PLAIN_COLOURS))].astype(np.float64)
     if kind < 0.65:
         return np.full((height, width, 3), colour, np.uint8)
@@ -120,6 +123,21 @@ def _soil(rng: np.random.Generator, height: int, width: int) -> Pixels:
         for cells in (rng.integers(5, 20), rng.integers(30, 80))
     )
     return np.asarray(cv2.addWeighted(clods, 0.5, grains, 0.5, 0), np.uint8)
+
+
+def _with_fingers(rng: np.random.Generator, scene: Pixels) -> Pixels:
+    height, width = scene.shape[:2]
+    skin = _SKIN_COLOURS[rng.integers(len(_SKIN_COLOURS))] * rng.uniform(0.8, 1.1)
+    thickness = max(height, width) * rng.uniform(0.1, 0.3)
+    angle = rng.uniform(0, 2 * np.pi)
+    along = np.array([np.cos(angle), np.sin(angle)])
+    first_tip = rng.uniform(0.1, 0.9, 2) * (width, height)
+    for finger in range(-2, 2):
+        tip = first_tip + thickness * (finger * along[::-1] * (1, -1) + rng.normal(0, 0.5) * along)
+        ends = [point.astype(int).tolist() for point in (tip, tip - along * (height + width))]
+        for girth, light in ((1, 0.6), (0.85, 0.85), (0.55, 1)):
+            cv2.line(scene, ends[0], ends[1], (skin * light).tolist(), int(thickness * girth) + 1)
+    return np.asarray(cv2.blur(scene, (5, 5)), np.uint8)
 
 
 def _stretch(colours: NDArray[np.floating], height: int, width: int) -> Pixels:
