@@ -1,0 +1,97 @@
+"""Label a photo's pixels in two looks: one to find the leaf, and a close one for its lesions."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from leafscope.imaging import Pixels, resize
+from leafscope.severity.leaves import BACKGROUND, FOLIAGE, HEALTHY, LESION, Mask, largest_leaf
+
+Network = Callable[[NDArray[np.float32]], NDArray[np.float32]]
+# Three corners of a rectangle, as (x, y) in shares of the photo's width and height. The second
+# and the third are the first one's neighbours.
+Box = NDArray[np.float32]
+
+_WHOLE_PHOTO = np.array([(0, 0), (1, 0), (0, 1)], np.float32)
+_MASK_SIDE = 512
+_MARGIN = 1.08
+_MOST_STRIPS = 4
+
+
+class Segmenter:
+    """Turns photos into class masks with a network that sees `size` by `size` pixels."""
+
+    def __init__(self, run: Network, size: int) -> None:
+        self._run = run
+        self._size = size
+
+    def segment(self, pixels: Pixels) -> Mask:
+        """Return a class mask at the photo's proportions, at most 512 pixels long."""
+        height, width = pixels.shape[:2]
+        scale = min(_MASK_SIDE / max(height, width), 1)
+        mask = np.zeros((max(round(height * scale), 1), max(round(width * scale), 1)), np.uint8)
+        self._look(pixels, _WHOLE_PHOTO, mask)
+        leaf = largest_leaf(mask)
+        if leaf.any():
+            self._look(pixels, _box_around(leaf), mask)
+        return mask
+
+    def _look(self, pixels: Pixels, box: Box, mask: Mask) -> None:
+        """Classify what lies in `box`, and write it into that part of `mask`."""
+        length, breadth = np.linalg.norm((box[1:] - box[0]) * pixels.shape[1::-1], axis=1)
+        if breadth > length:
+            box, length, breadth = box[[0, 2, 1]], breadth, length
+        # A long leaf is cut into strips that are stacked to fill the square, so that a blade of
+        # rice gets as many pixels as a round leaf.
+        strips = min(round(float(length / breadth) ** 0.5), _MOST_STRIPS)
+        strip_height = self._size // strips
+        band_size = (self._size * strips, strip_height)
+
+        # Warping skips pixels where it shrinks by more than half.
+        while min(length / band_size[0], breadth / band_size[1]) > 1.5:
+            pixels = resize(pixels, pixels.shape[1] // 2, pixels.shape[0] // 2)
+            length, breadth = length / 2, breadth / 2
+        band = cv2.warpAffine(
+            pixels, _warp(box, pixels, band_size), band_size, borderMode=cv2.BORDER_REFLECT
+        )
+        square = np.vstack(np.hsplit(band, strips))
+        square = np.pad(square, ((0, self._size - len(square)), (0, 0), (0, 0)), mode="edge")
+
+        logits = self._run(square[np.newaxis].astype(np.float32))[0]
+        classes = _classes(logits, square)[: strip_height * strips]
+        cv2.warpAffine(
+            np.hstack(np.vsplit(classes, strips)),
+            _warp(box, mask, band_size),
+            mask.shape[::-1],
+            dst=mask,
+            flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_TRANSPARENT,
+        )
+
+
+def _classes(logits: NDArray[np.float32], pixels: Pixels) -> Mask:
+    background, healthy, lesion = cv2.split(logits)
+    is_leaf = np.maximum(healthy, lesion) > background
+    red, green, blue = cv2.split(pixels.astype(np.int16))
+    is_green = green > np.maximum(red, blue) + 8
+    leaf = np.where(lesion > healthy, np.uint8(LESION), np.uint8(HEALTHY))
+    return np.where(is_leaf, leaf, np.where(is_green, np.uint8(FOLIAGE), np.uint8(BACKGROUND)))
+
+
+def _box_around(leaf: Mask) -> Box:
+    """Fit the box along the leaf, so that turning a photo hardly changes the close look."""
+    outlines, _ = cv2.findContours(leaf, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    (x, y), sides, angle = cv2.minAreaRect(np.vstack(outlines))
+    width, height = (side * _MARGIN + 0.02 * max(leaf.shape) + 1 for side in sides)
+    corners = cv2.boxPoints(((x + 0.5, y + 0.5), (width, height), angle))
+    return np.asarray(corners[[1, 2, 0]] / leaf.shape[::-1], np.float32)
+
+
+def _warp(box: Box, image: NDArray[np.uint8], band_size: tuple[int, int]) -> NDArray[np.float64]:
+    """The affine map from `image`'s pixels to a band that shows `box`."""
+    # OpenCV puts a pixel's centre at whole numbers, and so the frame's corner at minus a half.
+    corners = (box * image.shape[1::-1] - 0.5).astype(np.float32)
+    band_corners = (_WHOLE_PHOTO * band_size - 0.5).astype(np.float32)
+    return np.asarray(cv2.getAffineTransform(corners, band_corners), np.float64)

@@ -1,0 +1,47 @@
+"""A small U-Net that labels each pixel as background, healthy leaf or lesion.
+
+It has plain convolutions only, because those train fastest on a CPU, and it does no work at full
+resolution, where a CPU waits for memory.
+"""
+
+import keras
+from keras import KerasTensor, layers
+
+_CLASSES = 3
+_STEM_WIDTH = 16
+_WIDTHS = (24, 40, 64, 96)
+_STRIDE = 2 ** (len(_WIDTHS) + 1)
+
+
+def unet(size: int) -> keras.Model:
+    """Map RGB in 0..255 to three logits a pixel. The weights fit every `size`."""
+    if size % _STRIDE:
+        raise ValueError(f"The U-Net's size must be a multiple of {_STRIDE}, not {size}.")
+    pixels = keras.Input((size, size, 3), name="pixels")
+    features = layers.Rescaling(1 / 64, offset=-2)(pixels)
+    features = _convolve(features, _STEM_WIDTH, kernel=4, stride=2)
+
+    skips = []
+    for width in _WIDTHS:
+        skips.append(features)
+        features = _convolve(features, width, stride=2)
+        features = layers.Add()([features, _convolve(features, width)])
+
+    # Yellow is a lesion on a green leaf and healthy on a yellow one, so every level of the decoder
+    # is told what the whole view looks like.
+    context = layers.GlobalAveragePooling2D(keepdims=True)(features)
+    for skip in reversed(skips):
+        width = skip.shape[-1]
+        features = _convolve(features, width, kernel=1 if features.shape[-1] == _WIDTHS[-1] else 3)
+        features = layers.Add()([features, layers.Conv2D(width, 1)(context)])
+        features = layers.Add()([layers.UpSampling2D(interpolation="bilinear")(features), skip])
+
+    features = layers.Conv2D(_STEM_WIDTH, 1, activation="relu")(features)
+    # Each feature vector labels its own four pixels, which keeps pustules that upsampling blurs.
+    logits = layers.Conv2DTranspose(_CLASSES, 2, strides=2, name="logits")(features)
+    return keras.Model(pixels, logits, name="unet")
+
+
+def _convolve(features: KerasTensor, width: int, kernel: int = 3, stride: int = 1) -> KerasTensor:
+    features = layers.Conv2D(width, kernel, stride, padding="same", use_bias=False)(features)
+    return layers.ReLU()(layers.BatchNormalization(momentum=0.95)(features))

@@ -1,0 +1,1 @@
+"""Examples and the loss for training the leaf and lesion segmenter."""

@@ -1,0 +1,114 @@
+"""Read the photos that the segmenter learns from, each with a label for every pixel."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from leafscope.imaging import Pixels, read, shrink_to
+from leafscope.severity.leaves import BACKGROUND, Mask
+from leafscope_training.scenes import leaf_mask_by_colour
+from leafscope_training.segmentation.labels import (
+    NOT_LESION,
+    label_diseased_leaf,
+    label_healthy_leaf,
+)
+
+_LONGEST_SIDE = 512
+_PHOTOS_PER_LABEL = 160
+# Conditions with no lesions that a colour rule could find.
+_DIFFUSE_CONDITIONS = (
+    "greening",
+    "hispa",
+    "mosaic_virus",
+    "powdery_mildew",
+    "spider_mite",
+    "yellow_leaf_curl_virus",
+)
+
+
+class Kind(Enum):
+    """Where a photo's labels come from."""
+
+    MASKED = auto()
+    OUTLINED = auto()
+    HEALTHY = auto()
+    DISEASED = auto()
+    FOLIAGE = auto()
+    NO_LEAF = auto()
+
+
+@dataclass(frozen=True)
+class Source:
+    """A decoded photo and its labels."""
+
+    kind: Kind
+    crop: str
+    pixels: Pixels
+    labels: Mask
+
+
+def read_sources(data: Path, split: str) -> list[Source]:
+    """Read the published masks, and model-label the classification photos that allow it."""
+    masked = list(_masked_photos(data / "severity", split))
+    return masked + list(_unmasked_photos(data / "photos", split, {s.crop for s in masked}))
+
+
+def _masked_photos(folder: Path, split: str) -> Iterator[Source]:
+    for row in _rows(folder, split):
+        if row["mask"]:
+            pixels = shrink_to(read(folder / row["path"]), _LONGEST_SIDE)
+            with Image.open(folder / row["mask"]) as mask:
+                labels = cv2.resize(
+                    np.asarray(mask), pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT
+                ).astype(np.uint8)
+            kind = Kind.OUTLINED if np.any(labels == NOT_LESION) else Kind.MASKED
+            yield Source(kind, row["set"], pixels, labels)
+
+
+def _unmasked_photos(folder: Path, split: str, masked_crops: set[str]) -> Iterator[Source]:
+    taken: Counter[tuple[str, Kind]] = Counter()
+    for row in _rows(folder, split):
+        crop, _, condition = row["label"].partition("/")
+        kind = _kind(condition, row["setting"])
+        if kind is None or (kind is Kind.DISEASED and crop in masked_crops):
+            continue
+        taken[row["label"], kind] += 1
+        if kind in (Kind.DISEASED, Kind.FOLIAGE) and taken[row["label"], kind] > _PHOTOS_PER_LABEL:
+            continue
+        pixels = shrink_to(read(folder / row["path"]), _LONGEST_SIDE)
+        if (labels := _label(kind, pixels)) is not None:
+            yield Source(kind, crop, pixels, labels)
+
+
+def _kind(condition: str, setting: str) -> Kind | None:
+    if setting == "none":
+        return Kind.NO_LEAF
+    if condition in ("healthy", "blueberry"):
+        return Kind.HEALTHY if setting == "lab" else Kind.FOLIAGE
+    return Kind.DISEASED if setting == "lab" and condition not in _DIFFUSE_CONDITIONS else None
+
+
+def _label(kind: Kind, pixels: Pixels) -> Mask | None:
+    if kind in (Kind.NO_LEAF, Kind.FOLIAGE):
+        return np.full(
+            pixels.shape[:2], NOT_LESION if kind is Kind.FOLIAGE else BACKGROUND, np.uint8
+        )
+    leaf = leaf_mask_by_colour(pixels)
+    if leaf is None or not leaf.any():
+        return None
+    return label_healthy_leaf(leaf) if kind is Kind.HEALTHY else label_diseased_leaf(pixels, leaf)
+
+
+def _rows(folder: Path, split: str) -> list[dict[str, str]]:
+    manifest = folder / "manifest.csv"
+    if not manifest.exists():
+        return []
+    with manifest.open(newline="", encoding="utf-8") as lines:
+        return [row for row in csv.DictReader(lines) if row["split"] == split]
