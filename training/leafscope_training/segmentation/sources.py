@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from leafscope.imaging import Pixels, read, shrink_to
+from leafscope.imaging import Pixels, read
+from leafscope.imaging.pixels import shrink_to
 from leafscope.severity.leaves import BACKGROUND, Mask
 from leafscope_training.scenes import leaf_mask_by_colour
 from leafscope_training.segmentation.labels import (
