@@ -52,7 +52,7 @@ def background(
     """Draw a plain colour, a gradient, soil, a hand, or a crop of one of `photos`, if any."""
     kind = rng.random()
     if kind < 0.3 and len(photos):
-        return _crop(rng, photos[rng.integers(len(photos))], height, width)
+        return _crop(rng, photos[int(rng.integers(len(photos)))], height, width)
     if kind < 0.42:
         return _soil(rng, height, width)
     if kind < 0.5:

@@ -53,4 +53,4 @@ def lesion_count(mask: Mask) -> int:
 
 
 def _leaves(mask: Mask) -> Mask:
-    return ((mask == HEALTHY) | (mask == LESION)).astype(np.uint8)
+    return np.asarray((mask == HEALTHY) | (mask == LESION), np.uint8)

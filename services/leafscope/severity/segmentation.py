@@ -56,7 +56,7 @@ class Segmenter:
         band = cv2.warpAffine(
             pixels, _warp(box, pixels, band_size), band_size, borderMode=cv2.BORDER_REFLECT
         )
-        square = np.vstack(np.hsplit(band, strips))
+        square = np.vstack(np.hsplit(band, strips), dtype=np.uint8)
         square = np.pad(square, ((0, self._size - len(square)), (0, 0), (0, 0)), mode="edge")
 
         logits = self._run(square[np.newaxis].astype(np.float32))[0]

@@ -19,7 +19,7 @@ ALLOWED_CLASSES = np.array(
 
 def is_leaf(labels: Mask) -> Mask:
     """Mark with ones the pixels that are known to be leaf."""
-    return ((labels == HEALTHY) | (labels == LESION) | (labels == ANY_LEAF)).astype(np.uint8)
+    return np.asarray((labels == HEALTHY) | (labels == LESION) | (labels == ANY_LEAF), np.uint8)
 
 
 def label_healthy_leaf(leaf: Mask) -> Mask:

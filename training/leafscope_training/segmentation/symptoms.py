@@ -68,7 +68,7 @@ def _depth(rng: np.random.Generator, size: int) -> Mask:
     share = 0.01 + 0.7 * rng.random() ** 2.5
     margin = np.quantile(field[::3, ::3], 1 - share)
     depth = (field - margin) * rng.uniform(110, 260) + _MARGIN_LEVEL
-    return np.clip(depth, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(depth, 0, 255), np.uint8)
 
 
 def _noise(
@@ -85,4 +85,4 @@ def _colour_ramp(rng: np.random.Generator) -> Pixels:
     colours += rng.normal(0, 6, (3, 3))
     stops = (_MARGIN_LEVEL + 10, rng.uniform(100, 190), 255)
     ramp = np.stack([np.interp(_LEVELS, stops, channel) for channel in colours.T], axis=-1)
-    return np.clip(ramp, 0, 255).astype(np.uint8)[np.newaxis]
+    return np.asarray(np.clip(ramp, 0, 255), np.uint8)[np.newaxis]
