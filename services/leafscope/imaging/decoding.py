@@ -72,6 +72,8 @@ def _srgb(image: Image.Image) -> Image.Image:
     if profile:
         # Viewers ignore a profile that is broken or for another colour space, and so do we.
         with contextlib.suppress(ImageCms.PyCMSError):
-            converted = ImageCms.profileToProfile(image, io.BytesIO(profile), _SRGB, outputMode="RGB")
+            converted = ImageCms.profileToProfile(
+                image, io.BytesIO(profile), _SRGB, outputMode="RGB"
+            )
             image = converted or image
     return image if image.mode == "RGB" else image.convert("RGB")

@@ -1,0 +1,1 @@
+"""Which crop and disease a photo shows, or why that cannot be told."""

@@ -1,0 +1,73 @@
+"""From the passes' evidence to probabilities, and to an answer or a doubt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from leafscope.labels import NO_LEAF, crop_of
+from leafscope.models.manifest import Calibration, Label
+from leafscope.models.runtime import Floats
+from leafscope.v1.classification_pb2 import Doubt
+
+_WRONG_HINT_ODDS = 0.05
+"""How much a crop that the hint rules out still counts: people do mistake crops."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """What one pass saw."""
+
+    logits: Floats
+    setting: str
+    distance: float
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`ranking` holds label indices, the best first."""
+
+    probabilities: Floats
+    ranking: list[int]
+    doubt: Doubt.ValueType
+
+
+def probabilities(looks: Sequence[Look], weights: Sequence[float]) -> Floats:
+    """Softmax of the passes' weighted logits."""
+    logits = np.asarray(weights) @ np.stack([look.logits for look in looks])
+    return np.asarray(np.exp(logits - np.logaddexp.reduce(logits)))
+
+
+def settles(looks: Sequence[Look], calibration: Calibration) -> bool:
+    """Whether later passes can be spared. A hint plays no part, so it cannot hide a non-leaf."""
+    is_sure = probabilities(looks, calibration.weights).max() >= calibration.settle_from
+    return bool(is_sure) and looks[-1].distance <= calibration.familiar_to
+
+
+def decide(
+    looks: Sequence[Look], calibration: Calibration, labels: Sequence[Label], crop: str = ""
+) -> Decision:
+    """With a crop, only its labels are ranked, unless the photo shows no leaf."""
+    chances = probabilities(looks, calibration.weights)
+    if labels[int(chances.argmax())].label == NO_LEAF:
+        return Decision(chances, _ranked(chances), Doubt.DOUBT_NO_LEAF)
+    allowed = np.array([not crop or crop_of(each.label) == crop for each in labels])
+    kept = allowed | np.array([each.label == NO_LEAF for each in labels])
+    chances = chances * np.where(kept, 1, _WRONG_HINT_ODDS)
+    chances /= chances.sum()
+    ranking = [index for index in _ranked(chances) if allowed[index]]
+
+    doubt = Doubt.DOUBT_UNSPECIFIED
+    if looks[-1].distance > calibration.familiar_to:
+        doubt = Doubt.DOUBT_UNFAMILIAR
+    elif not kept[chances.argmax()]:
+        doubt = Doubt.DOUBT_OTHER_CROP
+    elif chances[ranking[0]] < calibration.answer_from:
+        doubt = Doubt.DOUBT_AMBIGUOUS
+    elif not labels[ranking[0]].answerable:
+        doubt = Doubt.DOUBT_WEAK_LABEL
+    return Decision(chances, ranking, doubt)
+
+
+def _ranked(chances: Floats) -> list[int]:
+    return [int(index) for index in np.argsort(-chances, kind="stable")]

@@ -1,0 +1,17 @@
+"""The crop hint: a caller's word for which crop a photo shows."""
+
+from collections.abc import Iterable
+
+from leafscope.errors import InvalidInputError
+from leafscope.labels import crop_named, crop_of, snake_case
+
+
+def crop_among(hint: str, labels: Iterable[str]) -> str:
+    """The crop, among those of the labels, that the hint names."""
+    crops = sorted({crop_of(label) for label in labels} - {""})
+    for name in (snake_case(hint), crop_named(hint)):
+        if name in crops:
+            return name
+    raise InvalidInputError(
+        f"the model does not know the crop {hint[:50]!r}; it knows {', '.join(crops)}"
+    )

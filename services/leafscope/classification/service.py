@@ -1,0 +1,144 @@
+"""The classification service: passes from quick to deep, until one settles the photo."""
+
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from leafscope.classification import occlusion
+from leafscope.classification.decision import Decision, Look, decide, settles
+from leafscope.classification.familiarity import Prototypes
+from leafscope.classification.hints import crop_among
+from leafscope.imaging import Pixels, resize
+from leafscope.imaging.quality import flaw
+from leafscope.labels import HEALTHY, condition_of, crop_of
+from leafscope.models.bundle import SHIPPED, Bundle
+from leafscope.models.litert import LiteRTRuntime
+from leafscope.models.manifest import Pass
+from leafscope.models.runtime import Floats, Runtime
+from leafscope.v1.classification_pb2 import (
+    ClassifyResponse,
+    DescribeModelResponse,
+    Doubt,
+    ExplainResponse,
+    Label,
+    Outcome,
+    Prediction,
+)
+
+_DEFAULT_PREDICTIONS = 3
+_REASONS = {
+    Doubt.DOUBT_UNSPECIFIED: "",
+    Doubt.DOUBT_NO_LEAF: "No leaf was recognised. Photograph one leaf, close up.",
+    Doubt.DOUBT_UNFAMILIAR: (
+        "This is unlike the leaves that the model knows. Check that it covers the crop, and "
+        "photograph one leaf, close up."
+    ),
+    Doubt.DOUBT_AMBIGUOUS: (
+        "No one label is likely enough. Photograph one leaf on a plain background, and name the "
+        "crop if you have not."
+    ),
+    Doubt.DOUBT_WEAK_LABEL: (
+        "The model has not proved reliable on this condition. Have a specialist confirm it."
+    ),
+    Doubt.DOUBT_OTHER_CROP: "The leaf looks like another crop than the one named. Check the name.",
+}
+
+
+class Classifier:
+    """Labels, input sizes and thresholds all come from the bundle."""
+
+    def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
+        self._title, self._runtime = bundle.title, runtime
+        self._labels, self._passes = bundle.manifest.labels, bundle.manifest.passes
+        self._prototypes = {
+            each.name: Prototypes.load(bundle.file(f"{each.name}.prototypes.npz"))
+            for each in self._passes
+        }
+
+    @classmethod
+    def load(cls, folder: Path | None = None) -> Self:
+        """Run a bundle, by default the shipped one, on LiteRT."""
+        bundle = Bundle.open(folder or SHIPPED["classifier"], "classification")
+        return cls(bundle, LiteRTRuntime(bundle))
+
+    def classify(
+        self, pixels: Pixels, *, crop: str = "", fast: bool = False, max_predictions: int = 0
+    ) -> ClassifyResponse:
+        decision, passes = self._decide(pixels, crop, fast)
+        return self._response(pixels, decision, passes, max_predictions)
+
+    def explain(self, pixels: Pixels, *, crop: str = "") -> ExplainResponse:
+        """The map takes over a hundred runs, so it is the first, quickest pass's."""
+        decision, passes = self._decide(pixels, crop, fast=False)
+        first = self._passes[0]
+        drops = occlusion.occlusion_map(
+            _input(first, pixels),
+            lambda images: self._runtime.run(first.name, images)["logits"],
+            decision.ranking[0],
+        )
+        return ExplainResponse(
+            classification=self._response(pixels, decision, passes),
+            grid_size=len(drops),
+            log_odds_drops=drops.ravel().tolist(),
+            overlay_jpeg=occlusion.overlay_jpeg(pixels, drops),
+        )
+
+    def describe_model(self) -> DescribeModelResponse:
+        return DescribeModelResponse(
+            model=self._title,
+            passes=[each.name for each in self._passes],
+            labels=[Label(**each.model_dump()) for each in self._labels],
+        )
+
+    def look(self, network: Pass, pixels: Pixels) -> Look:
+        """Run one pass."""
+        outputs = self._runtime.run(network.name, _input(network, pixels)[None])
+        nearest = self._prototypes[network.name].nearest(outputs["features"][0])
+        return Look(outputs["logits"][0], *nearest)
+
+    def _decide(self, pixels: Pixels, crop: str, fast: bool) -> tuple[Decision, list[Pass]]:
+        crop = crop and crop_among(crop, (each.label for each in self._labels))
+        looks: list[Look] = []
+        for each in self._passes:
+            looks.append(self.look(each, pixels))
+            calibration = each.calibrations[looks[-1].setting]
+            if fast or settles(looks, calibration):
+                break
+        return decide(looks, calibration, self._labels, crop), self._passes[: len(looks)]
+
+    def _response(
+        self, pixels: Pixels, decision: Decision, passes: list[Pass], most: int = 0
+    ) -> ClassifyResponse:
+        predictions = [
+            Prediction(
+                **self._labels[index].model_dump(exclude={"answerable"}),
+                crop=crop_of(self._labels[index].label),
+                condition=condition_of(self._labels[index].label),
+                probability=round(float(decision.probabilities[index]), 6),
+            )
+            for index in decision.ranking[: most or _DEFAULT_PREDICTIONS]
+        ]
+        doubt, reason = decision.doubt, _REASONS[decision.doubt]
+        if photo_flaw := flaw(pixels):
+            doubt, reason = Doubt.DOUBT_POOR_PHOTO, photo_flaw
+        if decision.doubt == Doubt.DOUBT_NO_LEAF:
+            outcome = Outcome.OUTCOME_NO_LEAF
+        elif doubt:
+            outcome = Outcome.OUTCOME_UNCERTAIN
+        elif predictions[0].condition == HEALTHY:
+            outcome = Outcome.OUTCOME_HEALTHY
+        else:
+            outcome = Outcome.OUTCOME_DISEASED
+        return ClassifyResponse(
+            outcome=outcome,
+            predictions=predictions,
+            doubt=doubt,
+            reason=reason,
+            passes=[each.name for each in passes],
+            model=self._title,
+        )
+
+
+def _input(network: Pass, pixels: Pixels) -> Floats:
+    return resize(pixels, network.input_size, network.input_size).astype(np.float32)

@@ -1,0 +1,83 @@
+"""Runs one call over many photos, reporting each as it is done. A bad photo stops nothing."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import typer
+
+from leafscope.classification.hints import crop_among
+from leafscope.cli.display import Display
+from leafscope.cli.layouts import Layout, Refusal, Result, cells
+from leafscope.cli.pictures import PictureFolder
+from leafscope.client import Client
+from leafscope.errors import InvalidInputError
+from leafscope.imaging.files import PhotoFinder, printable
+from leafscope.parallel import in_parallel
+from leafscope.tables import table_writer
+
+
+def check_crop(client: Client, crop: str) -> None:
+    """Refuse an unknown crop once, as a wrong call, rather than for every photo."""
+    if crop:
+        crop_among(crop, [each.label for each in client.describe_model().labels])
+
+
+def run(
+    paths: list[str],
+    work: Callable[[str], Result],
+    layout: Layout,
+    *,
+    as_json: bool,
+    csv: Path | None = None,
+    overlay: Path | None = None,
+    masks: Path | None = None,
+) -> None:
+    """Exits with 1 if any photo was refused."""
+    finder = PhotoFinder()
+    photos = [photo for path in paths for photo in finder.find(path)]
+    if not photos:
+        raise InvalidInputError(f"no photos found; skipped {finder.skipped} other files")
+    folders = [
+        PictureFolder(folder, field, suffix, photos)
+        for folder, field, suffix in (
+            (overlay, "overlay_jpeg", layout.overlay_suffix),
+            (masks, "mask_png", ".mask.png"),
+        )
+        if folder
+    ]
+
+    def attempt(photo: str) -> Result | Refusal:
+        try:
+            return work(photo)
+        except InvalidInputError as error:
+            return Refusal(printable(photo), error)
+
+    refused, stop = 0, None
+    with (
+        table_writer(csv, layout.csv_columns) as write_row,
+        Display(layout, photos, as_json) as display,
+    ):
+        try:
+            for photo, result in zip(photos, in_parallel(attempt, photos), strict=True):
+                if isinstance(result, Refusal):
+                    refused += 1
+                else:
+                    for folder in folders:
+                        folder.move_from(result, photo)
+                write_row(cells(result))
+                display.show(result)
+        except (Exception, KeyboardInterrupt) as error:
+            if not display.shown:
+                raise
+            stop = error  # Held back until the CSV of what was done is saved.
+    if stop:
+        raise stop
+    notes = [
+        f"{len(photos) - refused} read",
+        refused and f"{refused} refused",
+        finder.skipped and f"{finder.skipped} other files skipped",
+        *(folder.summary() for folder in folders),
+        csv and f"table in {csv}",
+    ]
+    typer.echo("; ".join(str(note) for note in notes if note), err=True)
+    raise typer.Exit(1 if refused else 0)

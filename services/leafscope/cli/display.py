@@ -1,0 +1,128 @@
+"""Results on standard output, as a table that grows or as JSON lines, with a progress bar."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+from rich.text import Text
+
+from leafscope.cli.layouts import Column, Layout, Refusal, Result, cells
+from leafscope.tables import Cells
+from leafscope.v1.classification_pb2 import DescribeModelResponse
+
+_WIDEST_NAME = 60
+_STYLES = {"diseased": "red", "healthy": "green", "uncertain": "yellow"}
+_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
+
+
+class Display:
+    """Shows each result as it comes."""
+
+    def __init__(self, layout: Layout, photos: list[str], as_json: bool) -> None:
+        width = min(max(len("Photo"), *map(len, photos)), _WIDEST_NAME)
+        self._columns = (Column("Photo", "{image_id}", width), *layout.screen_columns)
+        self._as_json, self._console, self.shown = as_json, Console(soft_wrap=True), 0
+        errors = Console(stderr=True, soft_wrap=True)
+        self._progress = Progress(
+            *Progress.get_default_columns(),
+            MofNCompleteColumn(),
+            console=errors,
+            transient=True,
+            redirect_stdout=self._console.is_terminal,
+            disable=len(photos) == 1 or not errors.is_terminal,
+        )
+        self._bar = self._progress.add_task("Photos", total=len(photos))
+
+    def __enter__(self) -> Self:
+        self._progress.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if not self._progress.disable:
+            self._progress.stop()
+
+    def show(self, result: Result | Refusal) -> None:
+        if self._as_json:
+            print_json(result)
+        else:
+            self._print_row(cells(result))
+        self.shown += 1
+        self._progress.advance(self._bar)
+
+    def _print_row(self, found: Cells) -> None:
+        if not self.shown:
+            self._print("  ".join(c.title.ljust(c.width) for c in self._columns), "bold")
+        line = "  ".join(_filled(column, found) for column in self._columns)
+        self._print(line, _STYLES.get(str(found.get("outcome")), ""))
+        if "error" in found:
+            self._print(f"  refused: {found['error']}", "red")
+        for note in filter(None, (found.get("reason"), found.get("severity_reason"))):
+            self._print(f"  {note}", "dim")
+
+    def _print(self, line: str, style: str) -> None:
+        # On a terminal the bar's console prints, which keeps the bar below the rows.
+        beside_bar = self._console.is_terminal and not self._progress.disable
+        console = self._progress.console if beside_bar else self._console
+        console.print(Text(line.rstrip().translate(_CONTROLS), style))
+
+
+def _filled(column: Column, found: Cells) -> str:
+    try:
+        return column.template.format_map(found).ljust(column.width)
+    except KeyError:
+        return " " * column.width
+
+
+def print_json(result: Message | Refusal) -> None:
+    """One line: the protobuf JSON, with the proto's field names and zero values present."""
+    if isinstance(result, Refusal):
+        error = {"code": result.error.code, "message": str(result.error)}
+        document = {"image_id": result.image_id, "error": error}
+    else:
+        document = MessageToDict(
+            result, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
+        )
+    print(json.dumps(document), flush=True)
+
+
+def print_rows(rows: Sequence[Mapping[str, object]]) -> None:
+    """A whole table, headed by the rows' keys."""
+    table = Table(box=None, pad_edge=False)
+    for key, value in rows[0].items():
+        title = key.replace("_percent", " %").replace("_", " ")
+        table.add_column(
+            title, justify="left" if isinstance(value, str) else "right", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text(_shown(value).translate(_CONTROLS)) for value in row.values()))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 200
+    console.print(table)
+    console.line()
+
+
+def _shown(value: object) -> str:
+    return f"{value:.1f}" if isinstance(value, float) else "-" if value is None else str(value)
+
+
+def print_labels(model: DescribeModelResponse) -> None:
+    """The model and its labels as a table."""
+    print(f"{model.model}; passes: {', '.join(model.passes)}\n")
+    print_rows(
+        [
+            {
+                "label": each.label,
+                "name": each.display_name,
+                "pathogen or pest": each.pathogen,
+                "lesion area": "yes" if each.lesion_area_applies else "no",
+                "answered": "yes" if each.answerable else "never",
+            }
+            for each in model.labels
+        ]
+    )

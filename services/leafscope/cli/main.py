@@ -1,0 +1,54 @@
+"""Gathers the commands. Each imports what it works with only when it runs, so help is instant."""
+
+from importlib.metadata import entry_points, version
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from leafscope.cli import photos, serve, survey
+from leafscope.errors import InvalidInputError, LeafscopeError, SetupError
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except LeafscopeError as error:
+            typer.echo(f"error: {error}", err=True)
+            raise typer.Exit(
+                2 if isinstance(error, InvalidInputError | SetupError) else 1
+            ) from error
+
+
+app = typer.Typer(
+    cls=_Commands,
+    help="Crop, disease, lesioned share and stage from a photo of a leaf.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(version("leafscope"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+for _command in (photos.diagnose, photos.severity, photos.explain, photos.labels):
+    app.command()(_command)
+app.command()(survey.survey)
+app.command()(serve.serve)
+for _entry in entry_points(group="leafscope.commands"):
+    app.command(_entry.name)(_entry.load())

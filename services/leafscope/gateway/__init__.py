@@ -1,0 +1,1 @@
+"""One diagnosis from the classification and severity services, wherever they run."""

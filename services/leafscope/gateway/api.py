@@ -1,0 +1,77 @@
+"""Every call of the API, from request to response, with no transport."""
+
+from functools import cached_property
+from typing import TypeVar
+
+from leafscope.classification.service import Classifier
+from leafscope.gateway.backends import ClassificationBackend, SeverityBackend
+from leafscope.gateway.diagnosis import diagnose
+from leafscope.gateway.remote import RemoteClassification, RemoteSeverity
+from leafscope.imaging.messages import pixels_of
+from leafscope.settings import Backends
+from leafscope.severity.service import SeverityMeter
+from leafscope.v1.classification_pb2 import (
+    ClassifyRequest,
+    ClassifyResponse,
+    DescribeModelRequest,
+    DescribeModelResponse,
+    ExplainRequest,
+    ExplainResponse,
+)
+from leafscope.v1.gateway_pb2 import DiagnoseRequest, DiagnoseResponse
+from leafscope.v1.severity_pb2 import MeasureRequest, MeasureResponse
+
+_Response = TypeVar("_Response", ClassifyResponse, ExplainResponse, MeasureResponse)
+
+
+class LocalApi:
+    """Answers in this process. A backend is loaded, or connected to, when first needed."""
+
+    def __init__(self, backends: Backends) -> None:
+        self._backends = backends
+
+    @cached_property
+    def classification(self) -> ClassificationBackend:
+        if address := self._backends.classification_server:
+            return RemoteClassification(address)
+        return Classifier.load(self._backends.classifier)
+
+    @cached_property
+    def severity(self) -> SeverityBackend:
+        if address := self._backends.severity_server:
+            return RemoteSeverity(address)
+        return SeverityMeter.load(self._backends.segmenter, self._backends.rules)
+
+    def diagnose(self, request: DiagnoseRequest) -> DiagnoseResponse:
+        return diagnose(request, self.classification, self.severity)
+
+    def classify(self, request: ClassifyRequest) -> ClassifyResponse:
+        response = self.classification.classify(
+            pixels_of(request.image, request.image_id),
+            crop=request.crop,
+            fast=request.fast,
+            max_predictions=request.max_predictions,
+        )
+        return _named(response, request.image_id)
+
+    def explain(self, request: ExplainRequest) -> ExplainResponse:
+        pixels = pixels_of(request.image, request.image_id)
+        return _named(self.classification.explain(pixels, crop=request.crop), request.image_id)
+
+    def describe_model(self, request: DescribeModelRequest) -> DescribeModelResponse:
+        return self.classification.describe_model()
+
+    def measure(self, request: MeasureRequest) -> MeasureResponse:
+        response = self.severity.measure(
+            pixels_of(request.image, request.image_id),
+            label=request.label,
+            method=request.method,
+            include_overlay=request.include_overlay,
+            include_mask=request.include_mask,
+        )
+        return _named(response, request.image_id)
+
+
+def _named(response: _Response, image_id: str) -> _Response:
+    response.image_id = image_id
+    return response

@@ -1,0 +1,35 @@
+"""Between pixels and the API's image messages."""
+
+import cv2
+import numpy as np
+
+from leafscope.errors import InvalidInputError
+from leafscope.imaging.decoding import decode
+from leafscope.imaging.pixels import WORKING_SIDE, Pixels, shrink_to
+from leafscope.v1.image_pb2 import Image, RawPixels
+
+_LONGEST_NAME = 300  # A status message travels in a header, and headers are small.
+
+
+def pixels_of(image: Image, image_id: str) -> Pixels:
+    """Decode a request's photo, unless it comes decoded."""
+    name = image_id[-_LONGEST_NAME:] or "the photo"
+    if not image.HasField("pixels"):
+        return decode(image.content, name)
+    width, height, rgb = image.pixels.width, image.pixels.height, image.pixels.rgb
+    if not rgb or len(rgb) != width * height * 3:
+        raise InvalidInputError(
+            f"{name} has {len(rgb)} bytes for {width} x {height} pixels; send three for each pixel"
+        )
+    return shrink_to(np.frombuffer(rgb, np.uint8).reshape(height, width, 3), WORKING_SIDE)
+
+
+def raw_image(pixels: Pixels) -> Image:
+    """A message that the receiver need not decode."""
+    height, width = pixels.shape[:2]
+    return Image(pixels=RawPixels(width=width, height=height, rgb=pixels.tobytes()))
+
+
+def jpeg(pixels: Pixels) -> bytes:
+    """Encode a picture for a response."""
+    return cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))[1].tobytes()

@@ -1,0 +1,37 @@
+"""Runs a bundle's TFLite files in this process."""
+
+import contextlib
+import queue
+from collections.abc import Iterator
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter, SignatureRunner
+
+from leafscope.models.bundle import Bundle
+from leafscope.models.runtime import Floats
+
+
+class LiteRTRuntime:
+    """An interpreter serves one thread at a time, so each pass has a pool that grows on demand."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        names = [each.name for each in bundle.manifest.passes]
+        self._paths = {name: bundle.file(f"{name}.tflite") for name in names}
+        self._idle = {name: queue.SimpleQueue[SignatureRunner]() for name in self._paths}
+
+    def run(self, name: str, images: Floats) -> dict[str, Floats]:
+        # On a CPU a batch is no faster, and singly a photo gets the same answer in any company.
+        with self._runner(name) as runner:
+            outputs = [runner(images=image[None]) for image in images]
+        return {key: np.concatenate([each[key] for each in outputs]) for key in outputs[0]}
+
+    @contextlib.contextmanager
+    def _runner(self, name: str) -> Iterator[SignatureRunner]:
+        try:
+            runner = self._idle[name].get_nowait()
+        except queue.Empty:
+            interpreter = Interpreter(str(self._paths[name]), num_threads=1)
+            interpreter.allocate_tensors()
+            runner = interpreter.get_signature_runner()
+        yield runner
+        self._idle[name].put(runner)

@@ -1,0 +1,68 @@
+"""A bundle's manifest.json: everything there is to know about one trained model."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from leafscope.documents import Section
+
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]
+Task = Literal["classification", "segmentation"]
+
+
+class Label(Section):
+    """One output of the model."""
+
+    label: str
+    display_name: str
+    pathogen: str = ""
+    lesion_area_applies: bool = True
+    answerable: bool = True
+
+
+class Calibration(Section):
+    """How far to trust the passes up to this one, on photos of one setting."""
+
+    weights: list[float]
+    """Each pass's logits are multiplied by its weight, summed, and put through softmax."""
+    answer_from: float
+    """The least probability that gives an answer."""
+    familiar_to: float
+    """The greatest distance from the training photos that gives an answer."""
+    settle_from: float
+    """The least probability that spares the later passes."""
+
+
+class Pass(Section):
+    """One network. Its files in the bundle start with its name."""
+
+    name: Name
+    input_size: PositiveInt
+    input_scaling: Literal["rgb_0_255"] = "rgb_0_255"
+    parameters: int
+    calibrations: dict[str, Calibration] = {}
+    """By setting, such as lab and field. A segmenter has none."""
+
+
+class Manifest(Section):
+    """The whole file."""
+
+    format_version: Literal[1]
+    name: Name
+    version: PositiveInt
+    task: Task
+    labels: list[Label] = Field(min_length=2)
+    passes: list[Pass] = Field(min_length=1)
+    recipe: dict[str, Any]
+    data_digest: str
+    figures: dict[str, float] = {}
+    """Measured on the validation split."""
+    checksums: dict[str, str] = {}
+    """SHA-256 of each other file, by its path in the bundle."""
+
+    @model_validator(mode="after")
+    def _a_weight_for_each_pass(self) -> Self:
+        for count, each in enumerate(self.passes, start=1):
+            if any(len(c.weights) != count for c in each.calibrations.values()):
+                raise ValueError(f"pass {each.name} needs {count} calibration weights")
+        return self

@@ -1,0 +1,1 @@
+"""gRPC plumbing that all services share: connections, servicers and the server."""

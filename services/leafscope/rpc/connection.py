@@ -1,0 +1,60 @@
+"""Calling another process: one channel, deadlines passed on, and statuses as our errors."""
+
+import time
+from contextvars import ContextVar
+from typing import Protocol, TypeVar
+
+import grpc
+
+from leafscope.errors import DeadlineError, UnavailableError, error_for
+from leafscope.imaging.files import MAX_BYTES
+
+_Request = TypeVar("_Request", contravariant=True)
+_Response = TypeVar("_Response", covariant=True)
+
+DEFAULT_TIMEOUT = 60.0
+# Well above the photo limit, so that a photo over it is refused by us, with its cause.
+MESSAGE_LIMIT = ("grpc.max_receive_message_length", MAX_BYTES * 2)
+
+caller_deadline: ContextVar[float | None] = ContextVar("caller_deadline", default=None)
+"""When, on the monotonic clock, the call being served must be answered."""
+
+
+class Method(Protocol[_Request, _Response]):
+    """A stub's unary method."""
+
+    def __call__(self, request: _Request, *, timeout: float) -> _Response: ...
+
+
+class Connection:
+    """A channel to a server, which errors call by `name`."""
+
+    def __init__(self, name: str, address: str) -> None:
+        self._name = f"{name} at {address}"
+        options = [MESSAGE_LIMIT, ("grpc.max_reconnect_backoff_ms", 1000)]
+        self.channel = grpc.insecure_channel(address, options)
+
+    def call(
+        self, method: Method[_Request, _Response], request: _Request, timeout: float
+    ) -> _Response:
+        try:
+            return method(request, timeout=timeout)
+        except grpc.RpcError as error:
+            code, details = error.code(), error.details() or ""
+            if code == grpc.StatusCode.DEADLINE_EXCEEDED:
+                raise DeadlineError(f"{self._name} did not answer in {timeout:.1f} s") from error
+            if code == grpc.StatusCode.UNIMPLEMENTED:
+                message = f"{self._name} does not serve this call; check the address"
+                raise UnavailableError(message) from error
+            if code == grpc.StatusCode.UNAVAILABLE:
+                raise UnavailableError(f"{self._name} is unavailable: {details}") from error
+            raise error_for(code.value[0], details) from error
+
+    def relay(self, method: Method[_Request, _Response], request: _Request) -> _Response:
+        """Call for our own caller, giving up early enough to tell it which service failed."""
+        deadline = caller_deadline.get()
+        timeout = DEFAULT_TIMEOUT if deadline is None else 0.9 * (deadline - time.monotonic())
+        try:
+            return self.call(method, request, min(timeout, DEFAULT_TIMEOUT))
+        except DeadlineError as error:
+            raise UnavailableError(str(error)) from error

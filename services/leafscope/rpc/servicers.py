@@ -1,0 +1,41 @@
+"""The API's calls as gRPC methods."""
+
+from leafscope.gateway.api import LocalApi
+from leafscope.rpc.workers import Workers
+from leafscope.v1.classification_pb2 import (
+    ClassifyRequest,
+    ClassifyResponse,
+    DescribeModelRequest,
+    DescribeModelResponse,
+    ExplainRequest,
+    ExplainResponse,
+)
+from leafscope.v1.classification_pb2_grpc import ClassificationServiceServicer
+from leafscope.v1.gateway_pb2 import DiagnoseRequest, DiagnoseResponse
+from leafscope.v1.gateway_pb2_grpc import GatewayServiceServicer
+from leafscope.v1.severity_pb2 import MeasureRequest, MeasureResponse
+from leafscope.v1.severity_pb2_grpc import SeverityServiceServicer
+
+
+class Servicer(GatewayServiceServicer, ClassificationServiceServicer, SeverityServiceServicer):
+    """Serves whichever of the services it is registered for."""
+
+    def __init__(self, api: LocalApi, workers: Workers) -> None:
+        self._api, self._run = api, workers.run
+
+    async def Diagnose(self, request: DiagnoseRequest, context: object) -> DiagnoseResponse:
+        return await self._run(self._api.diagnose, request)
+
+    async def Classify(self, request: ClassifyRequest, context: object) -> ClassifyResponse:
+        return await self._run(self._api.classify, request)
+
+    async def Explain(self, request: ExplainRequest, context: object) -> ExplainResponse:
+        return await self._run(self._api.explain, request)
+
+    async def DescribeModel(
+        self, request: DescribeModelRequest, context: object
+    ) -> DescribeModelResponse:
+        return await self._run(self._api.describe_model, request)
+
+    async def Measure(self, request: MeasureRequest, context: object) -> MeasureResponse:
+        return await self._run(self._api.measure, request)

@@ -1,0 +1,1 @@
+"""How much of a leaf is lesioned, and which stage that is."""

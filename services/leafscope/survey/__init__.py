@@ -1,0 +1,1 @@
+"""Results joined with plots and dates: incidence, severity and disease progress."""
