@@ -1,0 +1,31 @@
+# The shipped classifier: a quick pass, and a deep one for what that cannot settle.
+format_version: 1
+name: leafscope-classifier
+passes:
+  - name: quick
+    network: efficientnet_lite0
+    options: {frozen_stages: 3}
+    size: 160
+    augment: true
+    field_repeats: 5
+    per_class: 220
+    epochs: 8
+    learning_rate: 0.0005
+    weight_decay: 0.05
+    dropout: 0.2
+    label_smoothing: 0.05
+
+  - name: deep
+    network: dinov2_small
+    size: 196
+    precision: int8
+    augment: true
+    cache_trunk: true
+    field_repeats: 7
+    per_class: 220
+    epochs: 8
+    batch_size: 64
+    learning_rate: 0.001
+    weight_decay: 0.05
+    dropout: 0.3
+    label_smoothing: 0.05

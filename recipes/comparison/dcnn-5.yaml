@@ -1,0 +1,4 @@
+format_version: 1
+name: dcnn-5
+passes:
+  - {network: dcnn, options: {convolutions: 5}, size: 128, per_class: 30, epochs: 12, dropout: 0.2}

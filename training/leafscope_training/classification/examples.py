@@ -1,0 +1,68 @@
+"""Labelled photos as training examples."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from leafscope.imaging import read, resize
+from leafscope.labels import NO_LEAF
+from leafscope_training.classification.non_leaves import non_leaf
+from leafscope_training.classification.views import random_view
+from leafscope_training.dataset.manifest import Photo
+from leafscope_training.examples import Example
+from leafscope_training.recipe import PassRecipe
+
+_SCENERY = 300
+_DRAWN_SHARE = 0.015
+
+
+class PhotoExamples:
+    """Photos as they are, each with the index of its label."""
+
+    def __init__(self, photos: Sequence[Photo], labels: Sequence[str], size: int) -> None:
+        self.photos, self._labels, self._size = photos, labels, size
+
+    def __len__(self) -> int:
+        return len(self.photos)
+
+    def draw(self, index: int, rng: np.random.Generator) -> Example:
+        photo = self.photos[index]
+        return self._example(read(photo.path), photo.label)
+
+    def _example(self, pixels: np.ndarray, label: str) -> Example:
+        return resize(pixels, self._size, self._size), np.array(self._labels.index(label), np.int32)
+
+
+class AugmentedExamples(PhotoExamples):
+    """Random views of the photos and, where `no_leaf` is a label, some drawn non-leaves."""
+
+    def __init__(self, photos: Sequence[Photo], labels: Sequence[str], size: int) -> None:
+        super().__init__(photos, labels, size)
+        non_leaves = [photo for photo in photos if photo.label == NO_LEAF]
+        self._scenery = [read(photo.path) for photo in non_leaves[:_SCENERY]]
+        self._drawn = round(len(photos) * _DRAWN_SHARE) if non_leaves else 0
+
+    def __len__(self) -> int:
+        return len(self.photos) + self._drawn
+
+    def draw(self, index: int, rng: np.random.Generator) -> Example:
+        if index >= len(self.photos):
+            return self._example(non_leaf(rng), NO_LEAF)
+        photo = self.photos[index]
+        return self._example(random_view(photo, rng, self._scenery), photo.label)
+
+
+def training_examples(
+    photos: Sequence[Photo], labels: Sequence[str], recipe: PassRecipe, seed: int
+) -> PhotoExamples:
+    """One epoch: field photos repeated, and at most `per_class` of a label in each setting."""
+    strata = defaultdict(list)
+    for index in np.random.default_rng(seed).permutation(len(photos)):
+        strata[photos[index].label, photos[index].setting].append(photos[index])
+    chosen = []
+    for (label, setting), members in strata.items():
+        # Non-leaves are far more varied than any one disease, so they get a larger allowance.
+        most = recipe.per_class and recipe.per_class * (3 if label == NO_LEAF else 1)
+        chosen += (members * (recipe.field_repeats if setting == "field" else 1))[:most]
+    return (AugmentedExamples if recipe.augment else PhotoExamples)(chosen, labels, recipe.size)

@@ -1,0 +1,49 @@
+"""Trained networks as TFLite files and SavedModels."""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+import keras
+import tensorflow as tf
+
+from leafscope.models.manifest import Task
+from leafscope_training.networks.network import Network
+
+
+def outputs_of(top: keras.Model, task: Task) -> keras.Model:
+    """The top with named outputs. A classifier also gives the features under its last layer."""
+    features = {"features": top.layers[-1].input} if task == "classification" else {}
+    return keras.Model(top.input, {"logits": top.output, **features})
+
+
+def serving_model(network: Network, task: Task) -> keras.Model:
+    """From pixels to the named outputs."""
+    return Network(outputs_of(network.top, task), network.trunk).whole()
+
+
+def write_saved_model(models: Mapping[str, keras.Model], folder: Path, batch: int | None) -> None:
+    """One signature for each model, taking `images`."""
+    archive = keras.export.ExportArchive()
+    for name, model in models.items():
+        archive.track(model)
+        images = tf.TensorSpec((batch, *model.input_shape[1:]), tf.float32, "images")
+        archive.add_endpoint(name, _inference(model), [images])
+    archive.write_out(str(folder), verbose=False)
+
+
+def tflite(model: keras.Model, precision: str) -> bytes:
+    """`precision` is that of the stored weights; inputs and outputs stay float32."""
+    with tempfile.TemporaryDirectory() as folder:
+        # With a fixed batch every shape is constant, so XNNPACK can run the whole graph.
+        write_saved_model({"serving_default": model}, Path(folder), batch=1)
+        converter = tf.lite.TFLiteConverter.from_saved_model(folder)
+        if precision != "float32":
+            converter.optimizations = [tf.lite.Optimize.DEFAULT]
+        if precision == "float16":
+            converter.target_spec.supported_types = [tf.float16]
+        return bytes(converter.convert())
+
+
+def _inference(model: keras.Model) -> object:
+    return lambda images: model(images, training=False)

@@ -1,0 +1,1 @@
+"""Labelled photos: finding, checking, splitting and listing them."""

@@ -1,0 +1,92 @@
+"""Finds labelled photos in a user's folders or CSV."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from leafscope.errors import InvalidInputError
+from leafscope.imaging.files import PhotoFinder
+from leafscope.labels import HEALTHY, KNOWN_CROPS, NO_LEAF, crop_named, snake_case
+from leafscope.tables import Row, read_table
+from leafscope_training.dataset.manifest import Photo
+
+_SPLIT_NAMES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("val", "valid", "validation"), "val"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+_NO_LEAF_NAMES = (NO_LEAF, "no_leaves", "background", "background_without_leaves")
+_HEALTHY_WORDS = {HEALTHY, "normal", "fresh"}
+_NEUTRAL_FOLDERS = ("images", "photos", "data", "dataset", "raw", "color")
+_ALIASES = {
+    **dict.fromkeys(("file", "filename", "file_name", "image", "photo", "filepath"), "path"),
+    **dict.fromkeys(("class", "disease", "condition", "category"), "label"),
+    "leaf": "group",
+    "leaf_id": "group",
+}
+_UNNAMED_CROP = "plant"
+
+
+def discover(source: Path, crop: str = "") -> list[Photo]:
+    """`crop` is for class names that do not say theirs."""
+    if source.is_dir():
+        photos = [_filed(Path(path), source, crop) for path in PhotoFinder().find(str(source))]
+    else:
+        photos = [_listed(row, crop) for row in read_table(source, ("path", "label"), _ALIASES)]
+    if not photos:
+        raise InvalidInputError(f"{source} holds no photos")
+    return [replace(photo, group=photo.group or _group_in_name(photo.path)) for photo in photos]
+
+
+def label_from(names: Sequence[str], crop: str = "") -> str:
+    """A label from `Tomato___Late_blight`, `tomato/late blight` or a plain class name."""
+    *parents, name = names
+    if snake_case(name) in _NO_LEAF_NAMES:
+        return NO_LEAF
+    if "___" in name:
+        crop, name = name.split("___", 1)
+    elif parents and not crop:
+        crop = parents[-1]
+    words = snake_case(name).split("_")
+    for length in (2, 1):  # The name may start with its crop, as in `Tomato Late blight`.
+        leading = crop_named("_".join(words[:length]))
+        if leading in ((crop_named(crop),) if crop else KNOWN_CROPS) and words[length:]:
+            crop, words = leading, words[length:]
+            break
+    meaning = set(words) - {"leaf", "leaves", "plant"}
+    condition = HEALTHY if meaning <= _HEALTHY_WORDS else "_".join(words)
+    return f"{crop_named(crop) or _UNNAMED_CROP}/{condition}"
+
+
+def _filed(path: Path, source: Path, crop: str) -> Photo:
+    folders = [
+        f for f in path.parent.relative_to(source).parts if f.lower() not in _NEUTRAL_FOLDERS
+    ]
+    splits = [_SPLIT_NAMES[f.lower()] for f in folders if f.lower() in _SPLIT_NAMES]
+    names = [folder for folder in folders if folder.lower() not in _SPLIT_NAMES]
+    return Photo(path, label_from(names, crop) if names else "", splits[0] if splits else "")
+
+
+def _listed(row: Row, crop: str) -> Photo:
+    def beside_table(column: str) -> Path:
+        return row.path.parent / row.need(column).replace("\\", "/")
+
+    if (split := row.get("split").lower()) and split not in _SPLIT_NAMES:
+        raise row.error(f"split is {split!r}; use train, val or test, or leave it empty")
+    names = row.get("label").split("/")
+    return Photo(
+        beside_table("path"),
+        label_from(names, row.get("crop") or crop) if snake_case(names[-1]) else "",
+        _SPLIT_NAMES.get(split, ""),
+        row.get("setting").lower(),
+        row.get("source"),
+        row.get("group"),
+        beside_table("leaf_mask") if row.get("leaf_mask") else None,
+    )
+
+
+def _group_in_name(path: Path) -> str:
+    """Augmented copies of PlantVillage keep the original's UUID at the start of their names."""
+    match = re.match(r"[0-9a-f-]{36}(?=___)", path.name)
+    return match[0] if match else ""

@@ -1,0 +1,75 @@
+"""Checks a user's photos, reports on them and writes their manifest."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.console import Console
+from rich.progress import track
+
+from leafscope.cli.display import print_rows
+from leafscope.errors import InvalidInputError
+from leafscope.imaging import Pixels, read
+from leafscope.parallel import in_parallel
+from leafscope_training.dataset import duplicates, splits
+from leafscope_training.dataset.manifest import SPLITS, Photo, write_manifest
+
+_FEW_VAL_PHOTOS = 5
+_MOST_LISTED = 20
+
+
+def scan(
+    found: list[Photo],
+    manifest: Path,
+    seed: int,
+    relabel: Callable[[Photo, Pixels], str] | None = None,
+) -> int:
+    """Write the manifest of the usable photos, and return how many were left out."""
+
+    def inspect(photo: Photo) -> tuple[Photo, NDArray[np.uint8]] | str:
+        try:
+            pixels = read(photo.path)
+        except InvalidInputError as error:
+            return str(error)
+        if relabel:
+            photo = replace(photo, label=relabel(photo, pixels))
+        if not photo.label:
+            return f"{photo.path} has no label; put it in a class's folder, or label its row"
+        return photo, duplicates.thumbnail(pixels)
+
+    console = Console(stderr=True)
+    checks = in_parallel(inspect, found)
+    checked = list(track(checks, "Reading", len(found), console=console, transient=True))
+    faults = [each for each in checked if isinstance(each, str)]
+    if len(faults) == len(found):
+        raise InvalidInputError(f"no photo can be used: {faults[0]}")
+    photos, thumbnails = zip(*(each for each in checked if not isinstance(each, str)), strict=True)
+    pairs = sorted({(min(pair), max(pair)) for pair in duplicates.copies(thumbnails)})
+    listed = splits.split(splits.leaves_of(photos, pairs), seed)
+    write_manifest(listed, manifest)
+
+    counts = Counter((photo.label, photo.split) for photo in listed)
+    labels = sorted({photo.label for photo in listed})
+    print_rows([{"label": name} | {s: counts[name, s] for s in SPLITS} for name in labels])
+    _list("left out", faults, most=len(faults))
+    alike = [(photos[a], photos[b]) for a, b in pairs]
+    _list("near-duplicates, kept in one split", [f"{a.path} and {b.path}" for a, b in alike])
+    _list(
+        "near-duplicates with different labels; check them",
+        [f"{a.path} and {b.path}" for a, b in alike if a.label != b.label],
+    )
+    _list(
+        f"labels with under {_FEW_VAL_PHOTOS} val photos, too few to be answered with confidence",
+        [name for name in labels if counts[name, "val"] < _FEW_VAL_PHOTOS],
+    )
+    print(f"{len(listed)} photos of {len(labels)} labels in {manifest}")
+    return len(faults)
+
+
+def _list(title: str, lines: list[str], most: int = _MOST_LISTED) -> None:
+    if lines:
+        more = [f"and {len(lines) - most} more"] if len(lines) > most else []
+        print(f"{title} ({len(lines)}):", *lines[:most], *more, sep="\n  ")

@@ -1,0 +1,39 @@
+"""Splits photos into train, val and test, keeping all photos of one leaf together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+
+from leafscope_training.dataset.manifest import SPLITS, Photo
+
+_SHARES = {"train": 0.7, "val": 0.15, "test": 0.15}
+
+
+def leaves_of(photos: Sequence[Photo], copies: Iterable[tuple[int, int]]) -> list[list[Photo]]:
+    """Photos gathered by leaf: those that share a `group`, and those that are copies."""
+    leaves = DisjointSet(range(len(photos)))
+    firsts: dict[str, int] = {}
+    named = [(i, firsts.setdefault(p.group, i)) for i, p in enumerate(photos) if p.group]
+    for pair in (*named, *copies):
+        leaves.merge(*pair)
+    return [[photos[index] for index in leaf] for leaf in sorted(map(sorted, leaves.subsets()))]
+
+
+def split(leaves: list[list[Photo]], seed: int) -> list[Photo]:
+    """Keep the user's splits and fill the missing ones. A leaf given in two goes to the earlier."""
+    given = {photo.split for leaf in leaves for photo in leaf}
+    missing = [name for name in SPLITS if name == "train" or name not in given]
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    result = []
+    for number in np.random.default_rng(seed).permutation(len(leaves)):
+        leaf = leaves[number]
+        count = counts[leaf[0].label]
+        own = min({photo.split for photo in leaf} - {""}, key=SPLITS.index, default="")
+        choices = {"": SPLITS, "train": missing}.get(own, [own])
+        chosen = min(choices, key=lambda name: count[name] / _SHARES[name])
+        count[chosen] += len(leaf)
+        result += [replace(photo, split=chosen, group=f"leaf-{number}") for photo in leaf]
+    return sorted(result, key=lambda photo: photo.path)

@@ -1,0 +1,25 @@
+"""Labels photos by stage with the threshold and rules of Sibiya et al. (2021)."""
+
+from pathlib import Path
+
+from leafscope.imaging import Pixels
+from leafscope.labels import HEALTHY, condition_of, crop_of
+from leafscope.severity.service import SeverityMeter
+from leafscope.v1.severity_pb2 import Stage
+from leafscope_training.dataset.manifest import Photo
+
+
+class StageLabeller:
+    """Healthy photos are taken as labelled, as in the paper; the others become `crop/stage`."""
+
+    def __init__(self, method: str, rules: Path | None) -> None:
+        self._meter, self._method = SeverityMeter.load(rules=rules), method
+
+    def __call__(self, photo: Photo, pixels: Pixels) -> str:
+        if condition_of(photo.label) == HEALTHY:
+            return photo.label
+        measured = self._meter.measure(pixels, label=photo.label, method=self._method)
+        if not measured.HasField("severity"):
+            return ""
+        stage = Stage.Name(measured.severity.stage).removeprefix("STAGE_").lower()
+        return f"{crop_of(photo.label) or 'plant'}/{stage}"

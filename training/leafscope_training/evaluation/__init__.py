@@ -1,0 +1,1 @@
+"""Scores a bundle through the same code that serves it."""

@@ -1,0 +1,55 @@
+"""A bundle in every format: TFLite, SavedModel, Keras and H5."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from leafscope.errors import SetupError
+from leafscope.models.bundle import MANIFEST, Bundle
+from leafscope.outputs import whole
+from leafscope_training.conversion import serving_model, write_saved_model
+from leafscope_training.networks.network import Network
+from leafscope_training.networks.registry import build
+from leafscope_training.recipe import PassRecipe, Recipe
+
+_SAVED_MODEL = "saved_model"
+
+
+def export(bundle: Bundle, out: Path) -> None:
+    """Copy a bundle and add the formats that its stored weights give, with no retraining."""
+    recipe, classes = Recipe.model_validate(bundle.manifest.recipe), len(bundle.manifest.labels)
+    with new_bundle_folder(out) as folder:
+        for name in bundle.manifest.checksums:
+            if Path(name).name == name:
+                shutil.copyfile(bundle.file(name), folder / name)
+        models = {}
+        for each in recipe.passes:
+            network = stored_network(each, classes, folder / f"{each.name}.weights.npz")
+            for suffix in ("keras", "h5"):
+                network.whole().save(folder / f"{each.name}.{suffix}")
+            models[each.name] = serving_model(network, recipe.task)
+        write_saved_model(models, folder / _SAVED_MODEL, batch=None)
+        Bundle.seal(folder, bundle.manifest)
+
+
+def stored_network(recipe: PassRecipe, classes: int, weights: Path) -> Network:
+    """A pass at its serving size, with its trained weights."""
+    network = build(recipe, classes, recipe.serving_size or recipe.size)
+    network.load_weights(weights)
+    return network
+
+
+@contextmanager
+def new_bundle_folder(out: Path) -> Iterator[Path]:
+    """An empty folder that becomes `out`. It replaces an earlier bundle, and nothing else."""
+    present = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
+    if MANIFEST in present:
+        present -= {MANIFEST, *Bundle.open(out).manifest.checksums}
+    if present:
+        raise SetupError(
+            f"{out} holds {min(present)}, which is no bundle's; choose an empty folder"
+        )
+    with whole(out) as folder:
+        folder.mkdir()
+        yield folder

@@ -1,0 +1,1 @@
+"""The networks that a recipe can name, in backend-neutral Keras 3."""

@@ -1,0 +1,23 @@
+"""What the pretrained networks share: where they come from and the input that they expect."""
+
+import contextlib
+import io
+
+import keras
+import keras_hub
+import numpy as np
+
+_MEAN = np.array([0.485, 0.456, 0.406])
+_DEVIATION = np.array([0.229, 0.224, 0.225])
+
+
+def backbone(repository: str, **config: object) -> keras.Model:
+    """Download a network from Hugging Face, or take it from the local cache."""
+    with contextlib.redirect_stdout(io.StringIO()):  # The converter prints each weight's name.
+        return keras_hub.models.Backbone.from_preset(f"hf://{repository}", **config)
+
+
+def standardised(images: keras.KerasTensor) -> keras.KerasTensor:
+    """RGB from 0 to 255, scaled by ImageNet's statistics."""
+    scale, offset = 1 / (255 * _DEVIATION), -_MEAN / _DEVIATION
+    return keras.layers.Rescaling(scale.tolist(), offset.tolist())(images)

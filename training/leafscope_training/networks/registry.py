@@ -1,0 +1,40 @@
+"""From a recipe's `network` to the function that builds it."""
+
+import inspect
+from collections.abc import Callable
+
+from leafscope.errors import SetupError
+from leafscope_training.networks import comparison
+from leafscope_training.networks.dcnn import dcnn
+from leafscope_training.networks.dinov2 import dinov2_small
+from leafscope_training.networks.efficientnet import efficientnet_lite0
+from leafscope_training.networks.network import Network
+from leafscope_training.networks.unet import unet
+from leafscope_training.recipe import PassRecipe
+
+NETWORKS: dict[str, Callable[..., Network]] = {
+    "alexnet": comparison.alexnet,
+    "dcnn": dcnn,
+    "dinov2_small": dinov2_small,
+    "unet": lambda size, classes, dropout: Network(unet(size)),
+    "efficientnet_lite0": efficientnet_lite0,
+    "inception_v3": comparison.inception_v3,
+    "resnet50": comparison.resnet50,
+    "vgg16": comparison.vgg16,
+    "vgg16_stages": comparison.vgg16_stages,
+}
+
+
+def build(recipe: PassRecipe, classes: int, size: int) -> Network:
+    """A fresh network, pretrained where it has a trunk."""
+    if recipe.network not in NETWORKS:
+        raise SetupError(
+            f"there is no network {recipe.network!r}; choose from {', '.join(NETWORKS)}"
+        )
+    builder = NETWORKS[recipe.network]
+    known = list(inspect.signature(builder).parameters)[3:]
+    if unknown := set(recipe.options) - set(known):
+        raise SetupError(
+            f"{recipe.network} has no option {min(unknown)!r}; it has {', '.join(known) or 'none'}"
+        )
+    return builder(size, classes, recipe.dropout, **recipe.options)

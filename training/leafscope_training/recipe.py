@@ -1,0 +1,68 @@
+"""The recipe file: everything that decides how a model is trained."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+
+from leafscope.documents import Section
+from leafscope.models.manifest import Name, Task
+
+Share = Annotated[float, Field(ge=0, lt=1)]
+
+
+class PassRecipe(Section):
+    """One network and its training."""
+
+    name: Name = "main"
+    network: str
+    options: dict[str, int] = {}
+    size: PositiveInt
+    serving_size: PositiveInt | None = None
+    precision: Literal["float32", "float16", "int8"] = "float16"
+
+    epochs: PositiveInt
+    batch_size: PositiveInt = 32
+    optimizer: Literal["adamw", "adam", "sgd", "rmsprop"] = "adamw"
+    learning_rate: PositiveFloat = 1e-3
+    schedule: Literal["cosine", "constant"] = "cosine"
+    momentum: Share = 0.9
+    weight_decay: Share = 0
+    dropout: Share = 0
+    label_smoothing: Share = 0
+
+    augment: bool = False
+    cache_trunk: bool = False
+    field_repeats: PositiveInt = 1
+    per_class: PositiveInt | None = None
+
+
+class Abstention(Section):
+    """What a classifier's thresholds must achieve on the validation split."""
+
+    precision: Share = 0.95
+    precision_by_setting: dict[str, Share] = {}
+    least_probability: Share = 0.8
+    settled_precision: Share = 0.995
+    other_crops_answered: Share = 0.1
+
+    def precision_in(self, setting: str) -> float:
+        return self.precision_by_setting.get(setting, self.precision)
+
+
+class Recipe(Section):
+    """A whole model: one pass, or several from the quickest to the deepest."""
+
+    format_version: Literal[1]
+    name: Name
+    version: PositiveInt = 1
+    task: Task = "classification"
+    seed: int = Field(default=0, ge=0)
+    passes: list[PassRecipe] = Field(min_length=1)
+    abstention: Abstention = Abstention()
+
+    @field_validator("passes")
+    @classmethod
+    def _names_differ(cls, passes: list[PassRecipe]) -> list[PassRecipe]:
+        if len({each.name for each in passes}) < len(passes):
+            raise ValueError("give each pass a name of its own")
+        return passes
