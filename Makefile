@@ -1,0 +1,69 @@
+PYTHON ?= python3
+VENV ?= .venv
+PHOTO ?= docs/images/synthetic-leaf.jpg
+
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+BUNDLED := services/leafscope/models/bundled
+NEED_DATA = $(or $(DATA),$(error give the data folder, as in: make $@ DATA=path/to/data))
+PROTOC = PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -Iprotos \
+	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1) \
+	protos/leafscope/v1/*.proto
+
+.PHONY: demo test lint test-data protos constraints classifier segmenter comparison stages figures
+
+# The shell reads the photo's name from the environment, so quotes and spaces in it stay text.
+demo: export LEAFSCOPE_DEMO_PHOTO := $(value PHOTO)
+demo: $(VENV)/.base
+	$(BIN)/leafscope diagnose --overlay overlays -- "$$LEAFSCOPE_DEMO_PHOTO"
+
+test: lint
+	$(BIN)/pytest
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(call PROTOC,$$fresh) && \
+		diff -rq -x __init__.py -x __pycache__ "$$fresh/leafscope/v1" services/leafscope/v1 || \
+		{ echo "the stubs are out of date; run: make protos"; exit 1; }
+
+test-data: $(VENV)/.dev
+	DATA="$(NEED_DATA)" $(BIN)/pytest -m real_data
+
+protos: $(VENV)/.dev
+	$(call PROTOC,services)
+
+constraints: $(VENV)/.dev
+	$(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 \
+		--no-header --no-annotate pyproject.toml -o constraints.txt
+
+# Retrain a shipped model and put it in the package.
+classifier segmenter: $(VENV)/.dev
+	$(BIN)/leafscope train recipes/$@.yaml --data "$(NEED_DATA)" --out runs/leafscope-$@
+	rm -rf $(BUNDLED)/$@
+	cp -r runs/leafscope-$@/bundle $(BUNDLED)/$@
+
+comparison: $(VENV)/.dev
+	$(BIN)/python benchmarks/comparison.py "$(NEED_DATA)"
+
+stages: $(VENV)/.dev
+	$(BIN)/python benchmarks/stages.py "$(NEED_DATA)"
+
+figures: $(VENV)/.dev
+	$(BIN)/python docs/figures/memberships.py
+	$(BIN)/python docs/figures/synthetic_leaf.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "needs Python 3.11 or later")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.base: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e '.[train,dev]'
+	@touch $@ $(VENV)/.base
