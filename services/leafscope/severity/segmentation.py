@@ -18,6 +18,7 @@ _WHOLE_PHOTO = np.array([(0, 0), (1, 0), (0, 1)], np.float32)
 _MASK_SIDE = 512
 _MARGIN = 1.08
 _MOST_STRIPS = 4
+_LEAST_GREENNESS = 8
 
 
 class Segmenter:
@@ -73,11 +74,12 @@ class Segmenter:
 
 def _classes(logits: NDArray[np.float32], pixels: Pixels) -> Mask:
     background, healthy, lesion = cv2.split(logits)
-    is_leaf = np.maximum(healthy, lesion) > background
-    red, green, blue = cv2.split(pixels.astype(np.int16))
-    is_green = green > np.maximum(red, blue) + 8
-    leaf = np.where(lesion > healthy, np.uint8(LESION), np.uint8(HEALTHY))
-    return np.where(is_leaf, leaf, np.where(is_green, np.uint8(FOLIAGE), np.uint8(BACKGROUND)))
+    red, green, blue = cv2.split(pixels)
+    classes = np.full(background.shape, BACKGROUND, np.uint8)
+    classes[cv2.subtract(green, np.maximum(red, blue)) > _LEAST_GREENNESS] = FOLIAGE
+    classes[healthy > background] = HEALTHY
+    classes[lesion > np.maximum(healthy, background)] = LESION
+    return classes
 
 
 def _box_around(leaf: Mask) -> Box:
