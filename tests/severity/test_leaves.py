@@ -5,11 +5,13 @@ from numpy.typing import NDArray
 
 from leafscope.imaging import Pixels
 from leafscope.severity.leaves import (
+    BACKGROUND,
     FOLIAGE,
     HEALTHY,
     LESION,
     Mask,
     dominant_leaf,
+    fill_lesions,
     has_leaf,
     lesion_count,
 )
@@ -72,6 +74,23 @@ def test_touching_lesions_count_once_and_specks_not_at_all() -> None:
     touching = ((50, 50, 10, LESION), (62, 50, 10, LESION))
     mask = discs(*touching, (150, 100, 4, LESION), (250, 150, 0, LESION), background=HEALTHY)
     assert lesion_count(mask) == 2
+
+
+def test_a_hole_counts_as_lesion_only_inside_a_lesion() -> None:
+    others = ((150, 100, 90, HEALTHY), (190, 100, 10, BACKGROUND), (110, 100, 20, LESION))
+    filled = fill_lesions(discs(*others, (110, 100, 12, BACKGROUND)))
+    np.testing.assert_array_equal(filled, discs(*others))
+
+
+def test_overlapping_leaves_that_fill_the_frame_are_not_one_leaf() -> None:
+    rng = np.random.default_rng(0)
+    canopy = np.full((256, 256, 3), (15, 40, 12), np.uint8)
+    for x, y, angle in rng.integers(256, size=(90, 3)).tolist():
+        green = (COLOURS[HEALTHY] * rng.uniform(0.6, 1.3)).tolist()
+        cv2.ellipse(canopy, (x, y), (25, 10), angle, 0, 360, green, cv2.FILLED)
+    mask = segment(canopy)
+    assert has_leaf(mask)
+    assert dominant_leaf(mask) is None
 
 
 @pytest.mark.parametrize("quarter_turns", range(4))

@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from leafscope.imaging import Pixels, resize
+
 Mask = NDArray[np.uint8]
 
 BACKGROUND = 0
@@ -16,6 +18,8 @@ _LEAST_FRAME_SHARE = 0.004
 _LEAST_SHARE_OF_LEAVES = 0.65
 _LEAST_SHARE_OF_GREENERY = 0.45
 _LEAST_LESION_SHARE = 1e-4
+_CANOPY_GRID = (64, 64)
+_CANOPY_GAP_DEPTH = 0.135
 
 
 def has_leaf(mask: Mask) -> bool:
@@ -45,6 +49,36 @@ def dominant_leaf(mask: Mask) -> Mask | None:
     return mask * leaf
 
 
+def is_canopy(pixels: Pixels, mask: Mask) -> bool:
+    """Tell whether the largest stretch of leaf is really many leaves that overlap.
+
+    A canopy runs out of the frame and has dark gaps between its leaves. One leaf that fills the
+    frame has no such gaps, and one that is merely wrinkled keeps a simple outline inside it.
+    """
+    leaf = largest_leaf(mask)
+    rim_share = np.concatenate([leaf[0], leaf[-1], leaf[:, 0], leaf[:, -1]]).mean()
+    if rim_share < 0.15 or (rim_share < 0.45 and _raggedness(leaf) < 1.4):
+        return False
+    light = np.log(resize(pixels, *_CANOPY_GRID)[..., 1].astype(np.float32) + 20)
+    gaps = cv2.morphologyEx(light, cv2.MORPH_BLACKHAT, np.ones((7, 7), np.uint8))
+    coarse = cv2.resize(mask * leaf, _CANOPY_GRID, interpolation=cv2.INTER_NEAREST)
+    inside = cv2.erode(coarse, np.ones((3, 3), np.uint8)) > 0
+    # Dark lesions would pass for gaps.
+    return bool(np.sum(gaps[inside & (coarse == HEALTHY)]) > _CANOPY_GAP_DEPTH * np.sum(inside))
+
+
+def fill_lesions(mask: Mask) -> Mask:
+    """Count as lesion what a lesion encloses: a dead centre looks like soil, or has fallen out."""
+    filled = mask.copy()
+    outlines, hierarchy = cv2.findContours(_leaves(mask), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+    for index, outline in enumerate(outlines):
+        is_hole = hierarchy[0, index, 3] >= 0
+        columns, rows = outline.reshape(-1, 2).T
+        if is_hole and np.mean(mask[rows, columns] == LESION) > 0.6:
+            cv2.drawContours(filled, [outline], -1, (LESION,), cv2.FILLED)
+    return np.where(mask == HEALTHY, mask, filled)
+
+
 def lesion_count(mask: Mask) -> int:
     """Count the separate lesions, leaving out specks of under a ten-thousandth of the leaf."""
     _, _, statistics, _ = cv2.connectedComponentsWithStats((mask == LESION).astype(np.uint8))
@@ -54,3 +88,12 @@ def lesion_count(mask: Mask) -> int:
 
 def _leaves(mask: Mask) -> Mask:
     return np.asarray((mask == HEALTHY) | (mask == LESION), np.uint8)
+
+
+def _raggedness(leaf: Mask) -> float:
+    """The outline's length over its hull's, on a grid too coarse to show teeth."""
+    coarse = cv2.resize(leaf, _CANOPY_GRID, interpolation=cv2.INTER_NEAREST)
+    outlines, _ = cv2.findContours(coarse, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    length = sum(cv2.arcLength(outline, True) for outline in outlines)
+    hull_length = sum(cv2.arcLength(cv2.convexHull(outline), True) for outline in outlines)
+    return length / max(hull_length, 1)

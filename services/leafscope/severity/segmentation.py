@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafscope.imaging import Pixels, resize
-from leafscope.severity.leaves import BACKGROUND, FOLIAGE, HEALTHY, LESION, Mask, largest_leaf
+from leafscope.severity.leaves import (
+    BACKGROUND,
+    FOLIAGE,
+    HEALTHY,
+    LESION,
+    Mask,
+    fill_lesions,
+    is_canopy,
+    largest_leaf,
+)
 
 Network = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 # Three corners of a rectangle, as (x, y) in shares of the photo's width and height. The second
@@ -37,7 +46,9 @@ class Segmenter:
         leaf = largest_leaf(mask)
         if leaf.any():
             self._look(pixels, _box_around(leaf), mask)
-        return mask
+        if is_canopy(pixels, mask):
+            return np.where(mask == BACKGROUND, mask, np.uint8(FOLIAGE))
+        return fill_lesions(mask)
 
     def _look(self, pixels: Pixels, box: Box, mask: Mask) -> None:
         """Classify what lies in `box`, and write it into that part of `mask`."""
