@@ -8,9 +8,10 @@ BUNDLED := services/leafscope/models/bundled
 NEED_DATA = $(or $(DATA),$(error give the data folder, as in: make $@ DATA=path/to/data))
 PROTOC = PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -Iprotos \
 	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1) \
+	--descriptor_set_out=$(1)/leafscope/v1/api.binpb --include_source_info \
 	protos/leafscope/v1/*.proto
 
-.PHONY: demo test lint test-data protos constraints classifier segmenter comparison stages figures
+.PHONY: demo test lint test-external protos constraints classifier segmenter comparison stages figures
 
 # The shell reads the photo's name from the environment, so quotes and spaces in it stay text.
 demo: export LEAFSCOPE_DEMO_PHOTO := $(value PHOTO)
@@ -30,8 +31,8 @@ lint: $(VENV)/.dev
 		diff -rq -x __init__.py -x __pycache__ "$$fresh/leafscope/v1" services/leafscope/v1 || \
 		{ echo "the stubs are out of date; run: make protos"; exit 1; }
 
-test-data: $(VENV)/.dev
-	DATA="$(NEED_DATA)" $(BIN)/pytest -m real_data
+test-external: $(VENV)/.dev
+	DATA="$(NEED_DATA)" $(BIN)/pytest -m external
 
 protos: $(VENV)/.dev
 	$(call PROTOC,services)

@@ -1,5 +1,6 @@
 """The one error family. Each member carries the gRPC status code that callers see."""
 
+import logging
 from typing import ClassVar
 
 
@@ -43,3 +44,11 @@ def error_for(code: int, message: str) -> LeafscopeError:
     """The error that a status code stands for."""
     kinds = {kind.code: kind for kind in LeafscopeError.__subclasses__()}
     return kinds.get(code, LeafscopeError)(message)
+
+
+def for_caller(error: Exception) -> LeafscopeError:
+    """Our own errors reach a remote caller as they are; any other is logged and hidden."""
+    if isinstance(error, LeafscopeError):
+        return error
+    logging.getLogger(__name__).error("a call failed", exc_info=error)
+    return LeafscopeError("internal error; see the server's log")

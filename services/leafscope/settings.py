@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-PORTS = {"gateway": 50051, "classification": 50052, "severity": 50053}
+PORTS = {"gateway": 50051, "classification": 50052, "severity": 50053, "http": 50080}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import TextIO, TypeAlias
 
 import charset_normalizer
 
@@ -73,15 +73,20 @@ def read_table(
 
 @contextmanager
 def table_writer(path: Path | None, columns: Sequence[str]) -> Iterator[Callable[[Cells], object]]:
-    """Write rows to a CSV, if there is a path, in which no text can become a formula."""
+    """Write rows to a CSV file, whole or not at all. With no path they are dropped."""
     if path is None:
         yield lambda row: None
         return
-    # Excel reads UTF-8 only after a byte-order mark.
-    with whole(path) as draft, draft.open("w", newline="", encoding="utf-8-sig") as file:
-        writer = csv.writer(file)
-        writer.writerow(columns)
-        yield lambda row: writer.writerow(_inert(row.get(column)) for column in columns)
+    with whole(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
+        yield row_writer(file, columns)
+
+
+def row_writer(file: TextIO, columns: Sequence[str]) -> Callable[[Cells], object]:
+    """Start a CSV in which no text can become a formula, and give the function that adds a row."""
+    file.write("\N{ZERO WIDTH NO-BREAK SPACE}")  # Excel reads UTF-8 only after this mark.
+    writer = csv.writer(file)
+    writer.writerow(columns)
+    return lambda row: writer.writerow(_inert(row.get(column)) for column in columns)
 
 
 def _inert(cell: str | float | None) -> str | float | None:

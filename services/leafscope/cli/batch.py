@@ -7,13 +7,15 @@ import typer
 
 from leafscope.classification.hints import crop_among
 from leafscope.cli.display import Display
-from leafscope.cli.layouts import Layout, Refusal, Result, cells
+from leafscope.cli.layouts import Layout
 from leafscope.cli.pictures import PictureFolder
 from leafscope.client import Client
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.files import PhotoFinder, printable
 from leafscope.parallel import in_parallel
+from leafscope.results import Result, cells, refusal
 from leafscope.tables import table_writer
+from leafscope.v1.gateway_pb2 import Refusal
 
 
 def check_crop(client: Client, crop: str) -> None:
@@ -37,6 +39,8 @@ def run(
     photos = [photo for path in paths for photo in finder.find(path)]
     if not photos:
         raise InvalidInputError(f"no photos found; skipped {finder.skipped} other files")
+    if csv and csv.resolve() in {Path(photo).resolve() for photo in photos}:
+        raise InvalidInputError(f"{csv} is one of the photos; choose another name for the CSV")
     folders = [
         PictureFolder(folder, field, suffix, photos)
         for folder, field, suffix in (
@@ -46,11 +50,11 @@ def run(
         if folder
     ]
 
-    def attempt(photo: str) -> Result | Refusal:
+    def attempt(photo: str) -> Result:
         try:
             return work(photo)
         except InvalidInputError as error:
-            return Refusal(printable(photo), error)
+            return refusal(printable(photo), error)
 
     refused, stop = 0, None
     with (

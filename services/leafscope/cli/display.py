@@ -1,17 +1,16 @@
 """Results on standard output, as a table that grows or as JSON lines, with a progress bar."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from leafscope.cli.layouts import Column, Layout, Refusal, Result, cells
+from leafscope import results
+from leafscope.cli.layouts import Column, Layout
 from leafscope.tables import Cells
 from leafscope.v1.classification_pb2 import DescribeModelResponse
 
@@ -46,11 +45,11 @@ class Display:
         if not self._progress.disable:
             self._progress.stop()
 
-    def show(self, result: Result | Refusal) -> None:
+    def show(self, result: results.Result) -> None:
         if self._as_json:
             print_json(result)
         else:
-            self._print_row(cells(result))
+            self._print_row(results.cells(result))
         self.shown += 1
         self._progress.advance(self._bar)
 
@@ -78,16 +77,9 @@ def _filled(column: Column, found: Cells) -> str:
         return " " * column.width
 
 
-def print_json(result: Message | Refusal) -> None:
-    """One line: the protobuf JSON, with the proto's field names and zero values present."""
-    if isinstance(result, Refusal):
-        error = {"code": result.error.code, "message": str(result.error)}
-        document = {"image_id": result.image_id, "error": error}
-    else:
-        document = MessageToDict(
-            result, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
-        )
-    print(json.dumps(document), flush=True)
+def print_json(result: Message) -> None:
+    """Flushed, so that a program reading the pipe gets each result as it comes."""
+    print(results.as_json(result), flush=True)
 
 
 def print_rows(rows: Sequence[Mapping[str, object]]) -> None:

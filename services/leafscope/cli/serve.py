@@ -25,6 +25,15 @@ def serve(
             help="By default 50051, or 50052 for classification and 50053 for severity.",
         ),
     ] = None,
+    http_port: Annotated[
+        int | None,
+        Option(
+            min=0,
+            max=65535,
+            envvar="LEAFSCOPE_HTTP_PORT",
+            help="The gateway's HTTP port: by default 50080, or any free one if --port is given.",
+        ),
+    ] = None,
     classification_server: Annotated[
         str | None,
         Option(
@@ -45,12 +54,12 @@ def serve(
     segmenter: options.Segmenter = None,
     rules: options.RuleFile = None,
 ) -> None:
-    """Serve the gRPC API, all in one or a service at a time."""
+    """Serve gRPC, HTTP and the web page, all in one or a service at a time."""
     import asyncio
     import logging
 
+    from leafscope import serving
     from leafscope.errors import SetupError
-    from leafscope.rpc import server
 
     if service == "gateway":
         classification_server = classification_server or f"{_LOOPBACK}:{PORTS['classification']}"
@@ -62,4 +71,8 @@ def serve(
     backends = Backends(classifier, segmenter, rules, classification_server, severity_server)
     name = service or "gateway"
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    asyncio.run(server.serve(name, backends, host, PORTS[name] if port is None else port))
+    if http_port is None:  # Two servers given different ports must not meet on this one.
+        http_port = PORTS["http"] if port is None else 0
+    asyncio.run(
+        serving.serve(name, backends, host, PORTS[name] if port is None else port, http_port)
+    )

@@ -1,6 +1,8 @@
 """The Python client, with the results and errors that it gives."""
 
-from leafscope.client.client import Client, Photo
+from leafscope.client.async_client import AsyncClient
+from leafscope.client.client import Client
+from leafscope.client.photos import Photo
 from leafscope.errors import (
     DeadlineError,
     InvalidInputError,
@@ -10,9 +12,11 @@ from leafscope.errors import (
     UnavailableError,
 )
 from leafscope.v1.classification_pb2 import Doubt, Outcome
+from leafscope.v1.gateway_pb2 import Refusal
 from leafscope.v1.severity_pb2 import Stage
 
 __all__ = [
+    "AsyncClient",
     "Client",
     "DeadlineError",
     "Doubt",
@@ -21,6 +25,7 @@ __all__ = [
     "Outcome",
     "OverloadedError",
     "Photo",
+    "Refusal",
     "SetupError",
     "Stage",
     "UnavailableError",

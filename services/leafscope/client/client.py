@@ -1,13 +1,16 @@
 """One interface to Leafscope, in this process or on a server."""
 
 import os
+from collections import deque
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Self, TypeAlias
 
+from leafscope.client.photos import Photo, image_fields, name_of
 from leafscope.client.remote_api import RemoteApi
-from leafscope.errors import SetupError
+from leafscope.errors import InvalidInputError, SetupError
 from leafscope.gateway.api import LocalApi
-from leafscope.imaging.files import check_size, printable, read_bytes
+from leafscope.results import refusal
 from leafscope.rpc.connection import DEFAULT_TIMEOUT
 from leafscope.settings import Backends
 from leafscope.v1.classification_pb2 import (
@@ -18,13 +21,10 @@ from leafscope.v1.classification_pb2 import (
     ExplainRequest,
     ExplainResponse,
 )
-from leafscope.v1.gateway_pb2 import DiagnoseRequest, DiagnoseResponse
-from leafscope.v1.image_pb2 import Image
+from leafscope.v1.gateway_pb2 import DiagnoseRequest, DiagnoseResponse, Refusal
 from leafscope.v1.severity_pb2 import MeasureRequest, MeasureResponse
 
 _Path: TypeAlias = str | os.PathLike[str]
-Photo: TypeAlias = _Path | bytes
-"""A photo file's path, or its content."""
 
 
 class Client:
@@ -62,7 +62,7 @@ class Client:
     ) -> DiagnoseResponse:
         """Name the crop and disease, and measure and grade the lesions."""
         request = DiagnoseRequest(
-            **_image_fields(photo),
+            **image_fields(photo),
             crop=crop,
             fast=fast,
             max_predictions=max_predictions,
@@ -71,12 +71,54 @@ class Client:
         )
         return self._api.diagnose(request)
 
+    def diagnose_many(
+        self,
+        photos: Iterable[Photo],
+        *,
+        crop: str = "",
+        fast: bool = False,
+        max_predictions: int = 0,
+        include_overlay: bool = False,
+        include_mask: bool = False,
+    ) -> Iterator[DiagnoseResponse | Refusal]:
+        """Diagnose on every core, or over one stream, in order. A bad photo stops nothing."""
+        options = DiagnoseRequest(
+            crop=crop,
+            fast=fast,
+            max_predictions=max_predictions,
+            include_overlay=include_overlay,
+            include_mask=include_mask,
+        )
+        unread: deque[Refusal | None] = deque()
+        failures: list[Exception] = []
+
+        def requests() -> Iterator[DiagnoseRequest]:
+            try:
+                for photo in photos:
+                    try:
+                        request = DiagnoseRequest(**image_fields(photo))
+                        unread.append(None)
+                    except InvalidInputError as error:
+                        request = DiagnoseRequest()  # It holds the photo's place in the order.
+                        unread.append(refusal(name_of(photo), error))
+                    request.MergeFrom(options)
+                    yield request
+            except Exception as error:  # gRPC reads these on a thread that would swallow it.
+                failures.append(error)
+
+        for answer in self._api.diagnose_many(requests()):
+            yield unread.popleft() or (
+                answer.refusal if answer.HasField("refusal") else answer.diagnosis
+            )
+        if failures:
+            raise failures[0]
+
     def classify(
         self, photo: Photo, *, crop: str = "", fast: bool = False, max_predictions: int = 0
     ) -> ClassifyResponse:
         """Only name the crop and disease."""
         request = ClassifyRequest(
-            **_image_fields(photo), crop=crop, fast=fast, max_predictions=max_predictions
+            **image_fields(photo), crop=crop, fast=fast, max_predictions=max_predictions
         )
         return self._api.classify(request)
 
@@ -91,7 +133,7 @@ class Client:
     ) -> MeasureResponse:
         """Only measure and grade the lesions."""
         request = MeasureRequest(
-            **_image_fields(photo),
+            **image_fields(photo),
             label=label,
             method=method,
             include_overlay=include_overlay,
@@ -101,7 +143,7 @@ class Client:
 
     def explain(self, photo: Photo, *, crop: str = "") -> ExplainResponse:
         """Map the parts of the photo that the best label rests on."""
-        return self._api.explain(ExplainRequest(**_image_fields(photo), crop=crop))
+        return self._api.explain(ExplainRequest(**image_fields(photo), crop=crop))
 
     def describe_model(self) -> DescribeModelResponse:
         """The classifier in use, with its labels."""
@@ -121,11 +163,3 @@ class Client:
 
 def _path(path: _Path | None) -> Path | None:
     return Path(path) if path else None
-
-
-def _image_fields(photo: Photo) -> dict[str, Any]:
-    if isinstance(photo, bytes):
-        check_size(len(photo), "the photo")
-        return {"image": Image(content=photo)}
-    name = printable(photo)
-    return {"image": Image(content=read_bytes(Path(photo), name)), "image_id": name}

@@ -1,5 +1,7 @@
 """The API's calls, made to a server."""
 
+from collections.abc import Iterator
+
 from leafscope.rpc.connection import Connection
 from leafscope.v1.classification_pb2 import (
     ClassifyRequest,
@@ -10,7 +12,12 @@ from leafscope.v1.classification_pb2 import (
     ExplainResponse,
 )
 from leafscope.v1.classification_pb2_grpc import ClassificationServiceStub
-from leafscope.v1.gateway_pb2 import DiagnoseRequest, DiagnoseResponse
+from leafscope.v1.gateway_pb2 import (
+    DiagnoseManyRequest,
+    DiagnoseManyResponse,
+    DiagnoseRequest,
+    DiagnoseResponse,
+)
 from leafscope.v1.gateway_pb2_grpc import GatewayServiceStub
 from leafscope.v1.severity_pb2 import MeasureRequest, MeasureResponse
 from leafscope.v1.severity_pb2_grpc import SeverityServiceStub
@@ -21,13 +28,18 @@ class RemoteApi:
 
     def __init__(self, address: str, timeout: float) -> None:
         connection = Connection("the server", address)
-        self._call, self._timeout, self.close = connection.call, timeout, connection.channel.close
+        self._call, self._receive, self._timeout = connection.call, connection.receive, timeout
+        self.close = connection.channel.close
         self._gateway = GatewayServiceStub(connection.channel)
         self._classification = ClassificationServiceStub(connection.channel)
         self._severity = SeverityServiceStub(connection.channel)
 
     def diagnose(self, request: DiagnoseRequest) -> DiagnoseResponse:
         return self._call(self._gateway.Diagnose, request, self._timeout)
+
+    def diagnose_many(self, requests: Iterator[DiagnoseRequest]) -> Iterator[DiagnoseManyResponse]:
+        stream = self._gateway.DiagnoseMany(DiagnoseManyRequest(request=each) for each in requests)
+        return self._receive(stream, self._timeout)
 
     def classify(self, request: ClassifyRequest) -> ClassifyResponse:
         return self._call(self._classification.Classify, request, self._timeout)

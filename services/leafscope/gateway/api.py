@@ -1,13 +1,17 @@
 """Every call of the API, from request to response, with no transport."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TypeVar
 
 from leafscope.classification.service import Classifier
+from leafscope.errors import InvalidInputError
 from leafscope.gateway.backends import ClassificationBackend, SeverityBackend
 from leafscope.gateway.diagnosis import diagnose
 from leafscope.gateway.remote import RemoteClassification, RemoteSeverity
 from leafscope.imaging.messages import pixels_of
+from leafscope.parallel import in_parallel
+from leafscope.results import refusal
 from leafscope.settings import Backends
 from leafscope.severity.service import SeverityMeter
 from leafscope.v1.classification_pb2 import (
@@ -18,7 +22,7 @@ from leafscope.v1.classification_pb2 import (
     ExplainRequest,
     ExplainResponse,
 )
-from leafscope.v1.gateway_pb2 import DiagnoseRequest, DiagnoseResponse
+from leafscope.v1.gateway_pb2 import DiagnoseManyResponse, DiagnoseRequest, DiagnoseResponse
 from leafscope.v1.severity_pb2 import MeasureRequest, MeasureResponse
 
 _Response = TypeVar("_Response", ClassifyResponse, ExplainResponse, MeasureResponse)
@@ -44,6 +48,15 @@ class LocalApi:
 
     def diagnose(self, request: DiagnoseRequest) -> DiagnoseResponse:
         return diagnose(request, self.classification, self.severity)
+
+    def diagnose_or_refuse(self, request: DiagnoseRequest) -> DiagnoseManyResponse:
+        try:
+            return DiagnoseManyResponse(diagnosis=self.diagnose(request))
+        except InvalidInputError as error:
+            return DiagnoseManyResponse(refusal=refusal(request.image_id, error))
+
+    def diagnose_many(self, requests: Iterator[DiagnoseRequest]) -> Iterator[DiagnoseManyResponse]:
+        return in_parallel(self.diagnose_or_refuse, requests)
 
     def classify(self, request: ClassifyRequest) -> ClassifyResponse:
         response = self.classification.classify(

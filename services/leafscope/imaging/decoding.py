@@ -3,11 +3,18 @@
 import contextlib
 import io
 import math
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pi_heif
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageOps
+from PIL.AvifImagePlugin import AvifImageFile
+from PIL.BmpImagePlugin import BmpImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+from PIL.TiffImagePlugin import TiffImageFile
+from PIL.WebPImagePlugin import WebPImageFile
 
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.files import check_size, read_bytes
@@ -15,8 +22,21 @@ from leafscope.imaging.pixels import WORKING_SIDE, Pixels, shrink_to
 
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
+# Our own, lower limit refuses such a photo with a clearer message.
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+
 MAX_PIXELS = 80_000_000
-_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP")
+_READERS = (
+    JpegImageFile,
+    PngImageFile,
+    WebPImageFile,
+    AvifImageFile,
+    pi_heif.HeifImageFile,
+    TiffImageFile,
+    BmpImageFile,
+)
+# Each format's test of a file's first bytes tells a damaged photo from one that is none.
+_FORMATS = {each.format: accepts for each in _READERS if (accepts := Image.OPEN[each.format][1])}
 _SRGB = ImageCms.createProfile("sRGB")
 # A JPEG decodes directly at 1/2, 1/4 or 1/8 scale; this lets 12 megapixels come out at 1/4.
 _LEAST_DRAFT_SIDE = 768
@@ -30,45 +50,57 @@ def read(path: Path) -> Pixels:
 def decode(content: bytes, name: str = "the photo") -> Pixels:
     """Decode a photo, known by its content, to at most `WORKING_SIDE` pixels a side."""
     check_size(len(content), name)
-    try:
-        with Image.open(io.BytesIO(content), formats=_FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            return shrink_to(np.asarray(_srgb(_upright(image))), WORKING_SIDE)
-    except UnidentifiedImageError as error:
+    if not (formats := [kind for kind, accepts in _FORMATS.items() if accepts(content[:16])]):
         raise InvalidInputError(
             f"{name} is not an image; send JPEG, PNG, HEIC, AVIF, WebP, TIFF or BMP"
-        ) from error
+        )
+    try:
+        with Image.open(io.BytesIO(content), formats=formats) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            scale = min(1, _LEAST_DRAFT_SIDE / max(image.size))
+            image.draft(None, (math.ceil(image.width * scale), math.ceil(image.height * scale)))
+            return _pixels(image)
     except Image.DecompressionBombError as error:
         raise InvalidInputError(
             f"{name} is too large: over the limit of {MAX_PIXELS // 10**6} megapixels; "
             "save it smaller"
         ) from error
     except Exception as error:  # Each codec fails on damaged bytes with exceptions of its own.
+        raise InvalidInputError(f"{name} is cut short or damaged; copy or save it again") from error
+
+
+def from_memory(picture: Image.Image | Pixels) -> Pixels:
+    """The pixels of a Pillow image or an RGB array, which is left unchanged."""
+    if isinstance(picture, Image.Image):
+        try:
+            return _pixels(ImageOps.exif_transpose(picture))
+        except (OSError, ValueError) as error:
+            raise InvalidInputError(f"the image cannot be read: {error}") from error
+    if picture.dtype != np.uint8 or picture.shape[2:] not in ((3,), (4,)) or not picture.size:
         raise InvalidInputError(
-            f"{name} is cut short or damaged ({error}); copy or save it again"
-        ) from error
+            f"the array is {picture.dtype} of shape {picture.shape}; give uint8 RGB or RGBA of "
+            "shape (height, width, channels)"
+        )
+    return _pixels(Image.fromarray(picture))
 
 
-def _upright(image: Image.Image) -> Image.Image:
-    scale = min(1, _LEAST_DRAFT_SIDE / max(image.size))
-    image.draft(None, (math.ceil(image.width * scale), math.ceil(image.height * scale)))
-    image.load()
+def _pixels(image: Image.Image) -> Pixels:
     ImageOps.exif_transpose(image, in_place=True)
-    return image
+    return shrink_to(np.asarray(_srgb(image)), WORKING_SIDE)
 
 
 def _srgb(image: Image.Image) -> Image.Image:
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I;16"):  # Pillow's own conversion clips these at 255.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    if image.has_transparency_data:
-        white = Image.new("RGBA", image.size, "white")
-        image = Image.alpha_composite(white, image.convert("RGBA"))
-    if image.mode not in ("RGB", "CMYK"):
-        image = image.convert("RGB")
+    mode = "RGBA" if image.has_transparency_data else "CMYK" if image.mode == "CMYK" else "RGB"
+    if image.mode != mode:
+        image = image.convert(mode)
     if (factor := max(image.size) // WORKING_SIDE) > 1:
         image = image.reduce(factor)
+    if mode == "RGBA":
+        image = Image.alpha_composite(Image.new(mode, image.size, "white"), image).convert("RGB")
     if profile:
         # Viewers ignore a profile that is broken or for another colour space, and so do we.
         with contextlib.suppress(ImageCms.PyCMSError):

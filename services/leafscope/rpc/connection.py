@@ -1,12 +1,14 @@
 """Calling another process: one channel, deadlines passed on, and statuses as our errors."""
 
+import threading
 import time
+from collections.abc import Iterator
 from contextvars import ContextVar
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import grpc
 
-from leafscope.errors import DeadlineError, UnavailableError, error_for
+from leafscope.errors import DeadlineError, LeafscopeError, UnavailableError, error_for
 from leafscope.imaging.files import MAX_BYTES
 
 _Request = TypeVar("_Request", contravariant=True)
@@ -40,15 +42,25 @@ class Connection:
         try:
             return method(request, timeout=timeout)
         except grpc.RpcError as error:
-            code, details = error.code(), error.details() or ""
-            if code == grpc.StatusCode.DEADLINE_EXCEEDED:
-                raise DeadlineError(f"{self._name} did not answer in {timeout:.1f} s") from error
-            if code == grpc.StatusCode.UNIMPLEMENTED:
-                message = f"{self._name} does not serve this call; check the address"
-                raise UnavailableError(message) from error
-            if code == grpc.StatusCode.UNAVAILABLE:
-                raise UnavailableError(f"{self._name} is unavailable: {details}") from error
-            raise error_for(code.value[0], details) from error
+            raise self._ours(error, timeout) from error
+
+    def receive(self, stream: Any, timeout: float) -> Iterator[Any]:
+        """A stream's messages. It may run for hours, so the timeout is for each of them."""
+        try:
+            while True:
+                watchdog = threading.Timer(timeout, stream.cancel)
+                watchdog.start()
+                try:
+                    message = next(stream, None)
+                finally:
+                    watchdog.cancel()
+                if message is None:
+                    return
+                yield message
+        except grpc.RpcError as error:
+            raise self._ours(error, timeout) from error
+        finally:
+            stream.cancel()
 
     def relay(self, method: Method[_Request, _Response], request: _Request) -> _Response:
         """Call for our own caller, giving up early enough to tell it which service failed."""
@@ -58,3 +70,13 @@ class Connection:
             return self.call(method, request, min(timeout, DEFAULT_TIMEOUT))
         except DeadlineError as error:
             raise UnavailableError(str(error)) from error
+
+    def _ours(self, error: grpc.RpcError, timeout: float) -> LeafscopeError:
+        code, details = error.code(), error.details() or ""
+        if code in (grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED):
+            return DeadlineError(f"{self._name} did not answer in {timeout:.1f} s")
+        if code == grpc.StatusCode.UNIMPLEMENTED:
+            return UnavailableError(f"{self._name} does not serve this call; check the address")
+        if code == grpc.StatusCode.UNAVAILABLE:
+            return UnavailableError(f"{self._name} is unavailable: {details}")
+        return error_for(code.value[0], details)

@@ -1,21 +1,22 @@
 """What surrounds every call: its deadline is noted, and its error becomes a status."""
 
-import logging
 import time
-from collections.abc import Awaitable, Callable
-from typing import Any
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import Any, TypeAlias
 
 import grpc
+from google.protobuf.message import DecodeError
 
-from leafscope.errors import LeafscopeError
+from leafscope.errors import InvalidInputError, for_caller
 from leafscope.rpc.connection import caller_deadline
 
-_log = logging.getLogger(__name__)
+_Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 _STATUSES = {status.value[0]: status for status in grpc.StatusCode}
 
 
 class CallInterceptor(grpc.aio.ServerInterceptor):
-    """Our own errors reach the caller with their message; any other is logged and hidden."""
+    """Leaves health checks and reflection alone."""
 
     async def intercept_service(
         self,
@@ -26,17 +27,35 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
         if handler is None or not handler_call_details.method.startswith("/leafscope."):
             return handler
 
-        async def guarded(request: object, context: grpc.aio.ServicerContext[Any, Any]) -> object:
-            remaining = context.time_remaining()
-            caller_deadline.set(None if remaining is None else time.monotonic() + remaining)
-            try:
-                return await handler.unary_unary(request, context)
-            except LeafscopeError as error:
-                await context.abort(_STATUSES[error.code], str(error))
-            except Exception:
-                _log.exception("%s failed", handler_call_details.method)
-                await context.abort(
-                    grpc.StatusCode.INTERNAL, "internal error; see the server's log"
-                )
+        # Requests are parsed in here, where bytes that are no message become a clear error.
+        async def unary(content: bytes, context: _Context) -> object:
+            async with _guarded(context):
+                return await handler.unary_unary(_parsed(handler, content), context)
 
-        return handler._replace(unary_unary=guarded)
+        async def stream(
+            contents: AsyncIterator[bytes], context: _Context
+        ) -> AsyncIterator[object]:
+            async with _guarded(context):
+                requests = (_parsed(handler, content) async for content in contents)
+                async for response in handler.stream_stream(requests, context):
+                    yield response
+
+        return handler._replace(unary_unary=unary, stream_stream=stream, request_deserializer=None)
+
+
+def _parsed(handler: Any, content: bytes) -> object:
+    try:
+        return handler.request_deserializer(content)
+    except DecodeError as error:
+        raise InvalidInputError("the request is not this method's protobuf message") from error
+
+
+@asynccontextmanager
+async def _guarded(context: _Context) -> AsyncIterator[None]:
+    remaining = context.time_remaining()
+    caller_deadline.set(None if remaining is None else time.monotonic() + remaining)
+    try:
+        yield
+    except Exception as error:
+        shown = for_caller(error)
+        await context.abort(_STATUSES[shown.code], str(shown))

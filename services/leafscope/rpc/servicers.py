@@ -1,5 +1,7 @@
 """The API's calls as gRPC methods."""
 
+from collections.abc import AsyncIterator
+
 from leafscope.gateway.api import LocalApi
 from leafscope.rpc.workers import Workers
 from leafscope.v1.classification_pb2 import (
@@ -11,7 +13,12 @@ from leafscope.v1.classification_pb2 import (
     ExplainResponse,
 )
 from leafscope.v1.classification_pb2_grpc import ClassificationServiceServicer
-from leafscope.v1.gateway_pb2 import DiagnoseRequest, DiagnoseResponse
+from leafscope.v1.gateway_pb2 import (
+    DiagnoseManyRequest,
+    DiagnoseManyResponse,
+    DiagnoseRequest,
+    DiagnoseResponse,
+)
 from leafscope.v1.gateway_pb2_grpc import GatewayServiceServicer
 from leafscope.v1.severity_pb2 import MeasureRequest, MeasureResponse
 from leafscope.v1.severity_pb2_grpc import SeverityServiceServicer
@@ -21,10 +28,17 @@ class Servicer(GatewayServiceServicer, ClassificationServiceServicer, SeveritySe
     """Serves whichever of the services it is registered for."""
 
     def __init__(self, api: LocalApi, workers: Workers) -> None:
-        self._api, self._run = api, workers.run
+        self._api, self._run, self._stream = api, workers.run, workers.stream
 
     async def Diagnose(self, request: DiagnoseRequest, context: object) -> DiagnoseResponse:
         return await self._run(self._api.diagnose, request)
+
+    def DiagnoseMany(
+        self, request_iterator: AsyncIterator[DiagnoseManyRequest], context: object
+    ) -> AsyncIterator[DiagnoseManyResponse]:
+        return self._stream(
+            lambda each: self._api.diagnose_or_refuse(each.request), request_iterator
+        )
 
     async def Classify(self, request: ClassifyRequest, context: object) -> ClassifyResponse:
         return await self._run(self._api.classify, request)

@@ -40,6 +40,11 @@ class GatewayServiceStub:
                 request_serializer=leafscope_dot_v1_dot_gateway__pb2.DiagnoseRequest.SerializeToString,
                 response_deserializer=leafscope_dot_v1_dot_gateway__pb2.DiagnoseResponse.FromString,
                 _registered_method=True)
+        self.DiagnoseMany = channel.stream_stream(
+                '/leafscope.v1.GatewayService/DiagnoseMany',
+                request_serializer=leafscope_dot_v1_dot_gateway__pb2.DiagnoseManyRequest.SerializeToString,
+                response_deserializer=leafscope_dot_v1_dot_gateway__pb2.DiagnoseManyResponse.FromString,
+                _registered_method=True)
 
 
 class GatewayServiceServicer:
@@ -54,6 +59,14 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DiagnoseMany(self, request_iterator, context):
+        """Diagnoses many photos at once, and answers in the order that they were sent. A bad photo gets
+        an error of its own and the stream goes on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GatewayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -61,6 +74,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.Diagnose,
                     request_deserializer=leafscope_dot_v1_dot_gateway__pb2.DiagnoseRequest.FromString,
                     response_serializer=leafscope_dot_v1_dot_gateway__pb2.DiagnoseResponse.SerializeToString,
+            ),
+            'DiagnoseMany': grpc.stream_stream_rpc_method_handler(
+                    servicer.DiagnoseMany,
+                    request_deserializer=leafscope_dot_v1_dot_gateway__pb2.DiagnoseManyRequest.FromString,
+                    response_serializer=leafscope_dot_v1_dot_gateway__pb2.DiagnoseManyResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -91,6 +109,33 @@ class GatewayService:
             '/leafscope.v1.GatewayService/Diagnose',
             leafscope_dot_v1_dot_gateway__pb2.DiagnoseRequest.SerializeToString,
             leafscope_dot_v1_dot_gateway__pb2.DiagnoseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DiagnoseMany(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/leafscope.v1.GatewayService/DiagnoseMany',
+            leafscope_dot_v1_dot_gateway__pb2.DiagnoseManyRequest.SerializeToString,
+            leafscope_dot_v1_dot_gateway__pb2.DiagnoseManyResponse.FromString,
             options,
             channel_credentials,
             insecure,

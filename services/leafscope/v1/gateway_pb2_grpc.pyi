@@ -37,6 +37,10 @@ class GatewayServiceStub:
     """Names the crop and disease, and measures and grades the lesions. When a service behind the
     gateway is down, the call fails with UNAVAILABLE and the message names it.
     """
+    DiagnoseMany: _grpc.StreamStreamMultiCallable[_gateway_pb2.DiagnoseManyRequest, _gateway_pb2.DiagnoseManyResponse]
+    """Diagnoses many photos at once, and answers in the order that they were sent. A bad photo gets
+    an error of its own and the stream goes on.
+    """
 
 @_typing.type_check_only
 class GatewayServiceAsyncStub(GatewayServiceStub):
@@ -46,6 +50,10 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     Diagnose: _aio.UnaryUnaryMultiCallable[_gateway_pb2.DiagnoseRequest, _gateway_pb2.DiagnoseResponse]  # type: ignore[assignment]
     """Names the crop and disease, and measures and grades the lesions. When a service behind the
     gateway is down, the call fails with UNAVAILABLE and the message names it.
+    """
+    DiagnoseMany: _aio.StreamStreamMultiCallable[_gateway_pb2.DiagnoseManyRequest, _gateway_pb2.DiagnoseManyResponse]  # type: ignore[assignment]
+    """Diagnoses many photos at once, and answers in the order that they were sent. A bad photo gets
+    an error of its own and the stream goes on.
     """
 
 class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -59,6 +67,16 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_gateway_pb2.DiagnoseResponse, _abc.Awaitable[_gateway_pb2.DiagnoseResponse]]:
         """Names the crop and disease, and measures and grades the lesions. When a service behind the
         gateway is down, the call fails with UNAVAILABLE and the message names it.
+        """
+
+    @_abc_1.abstractmethod
+    def DiagnoseMany(
+        self,
+        request_iterator: _MaybeAsyncIterator[_gateway_pb2.DiagnoseManyRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_gateway_pb2.DiagnoseManyResponse], _abc.AsyncIterator[_gateway_pb2.DiagnoseManyResponse]]:
+        """Diagnoses many photos at once, and answers in the order that they were sent. A bad photo gets
+        an error of its own and the stream goes on.
         """
 
 def add_GatewayServiceServicer_to_server(servicer: GatewayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -11,7 +11,7 @@ from leafscope.imaging import Pixels, resize
 
 _SIDE = 48
 _NEIGHBOURS = 10
-_LEAST_CORRELATION = 0.92
+_LEAST_CORRELATION = 0.8
 
 
 def thumbnail(pixels: Pixels) -> NDArray[np.uint8]:

@@ -37,4 +37,7 @@ def build(recipe: PassRecipe, classes: int, size: int) -> Network:
         raise SetupError(
             f"{recipe.network} has no option {min(unknown)!r}; it has {', '.join(known) or 'none'}"
         )
-    return builder(size, classes, recipe.dropout, **recipe.options)
+    try:
+        return builder(size, classes, recipe.dropout, **recipe.options)
+    except ValueError as error:
+        raise SetupError(f"{recipe.network} cannot be built at size {size}: {error}") from error

@@ -1,0 +1,55 @@
+"""Trains the 14-DCNN paper's networks, and prints them in one table beside the shipped model."""
+
+import sys
+import time
+from pathlib import Path
+from statistics import fmean
+
+from leafscope.classification.service import Classifier
+from leafscope.imaging import read
+from leafscope.labels import NO_LEAF
+from leafscope.models.bundle import SHIPPED, Bundle
+from leafscope.parallel import in_parallel
+from leafscope_training.dataset.manifest import Photo, read_manifest
+from leafscope_training.recipe import Recipe
+from leafscope_training.run import train
+
+RECIPES = Path(__file__).parent.parent / "recipes" / "comparison"
+
+
+def row(name: str, bundle: Bundle, photos: list[Photo], fast: bool = False) -> str:
+    """Time is one core's, from decoded pixels to the answer."""
+    classifier = Classifier.load(bundle.folder)
+
+    def trial(photo: Photo) -> tuple[bool, float]:
+        pixels, start = read(photo.path), time.thread_time()
+        best = classifier.classify(pixels, fast=fast).predictions[0]
+        return best.label == photo.label, time.thread_time() - start
+
+    trials = dict(zip(photos, in_parallel(trial, photos), strict=True))
+    settings = [[trials[p] for p in photos if p.setting == each] for each in ("lab", "field")]
+    passes = bundle.manifest.passes[: 1 if fast else None]
+    cells = [
+        name,
+        *(f"{100 * fmean(right for right, _ in each):.1f}" for each in settings),
+        f"{sum(each.parameters for each in passes):,}",
+        f"{sum(bundle.file(f'{each.name}.tflite').stat().st_size for each in passes) / 1e6:.1f}",
+        " / ".join(f"{1000 * fmean(seconds for _, seconds in each):.1f}" for each in settings),
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
+def main(data: Path) -> None:
+    tests = [photo for photo in read_manifest(data) if photo.split == "test"]
+    leaves = [photo for photo in tests if photo.label != NO_LEAF and not photo.is_other_crop]
+    print("| Model | Lab, % | Field, % | Parameters | TFLite, MB | ms, lab / field |")
+    print("| --- | ---: | ---: | ---: | ---: | ---: |")
+    for recipe in map(Recipe.load, sorted(RECIPES.glob("*.yaml"))):
+        print(row(recipe.name, train(recipe, data, Path("runs") / recipe.name), leaves), flush=True)
+    shipped = Bundle.open(SHIPPED["classifier"])
+    print(row("shipped, `--fast`", shipped, leaves, fast=True))
+    print(row("shipped", shipped, leaves))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

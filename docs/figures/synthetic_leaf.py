@@ -1,0 +1,103 @@
+"""Draws the demo's synthetic photo: the first seed that the shipped models diagnose clearly."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from leafscope.client import Client, Outcome
+from leafscope.imaging import Pixels
+from leafscope.imaging.messages import jpeg
+from leafscope.models.runtime import Floats
+
+IMAGES = Path(__file__).parent.parent / "images"
+SIDE = 640
+SEEDS = 2000
+
+
+def blur(plane: Floats, radius: float) -> Floats:
+    return np.asarray(cv2.GaussianBlur(plane.astype(np.float32), (0, 0), radius))
+
+
+def noise(rng: np.random.Generator, cell: float) -> Floats:
+    """Smooth noise of unit spread, with features about `cell` pixels across."""
+    grid = rng.standard_normal((int(SIDE / cell) + 2,) * 2, np.float32)
+    return np.asarray(cv2.resize(grid, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC))
+
+
+def mix(under: Floats, colour: object, alpha: Floats) -> Floats:
+    return np.asarray(under + (np.asarray(colour) - under) * alpha.clip(0, 1)[..., None])
+
+
+def blade(rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
+    """The leaf's coverage, its veins and its relief."""
+    y, x = (np.mgrid[:SIDE, :SIDE] / SIDE - 0.5).astype(np.float32)
+    angle = rng.normal(0, 0.35)
+    along = (x * np.sin(angle) - y * np.cos(angle)) / 0.84 + 0.47
+    across = x * np.cos(angle) + y * np.sin(angle) + rng.normal(0, 0.12) * (along - 0.5) ** 2
+    across += 0.003 * noise(rng, 90)
+    t = along.clip(0, 1)
+    half_width = rng.uniform(0.25, 0.34) * np.sin(np.pi * t ** rng.uniform(0.6, 0.8)).clip(0) ** 0.6
+    half_width *= 1 - t**5 / 2 + 0.018 * noise(rng, 45) + 0.004 * noise(rng, 9)
+    stalk = (along > -0.07) & (along < 0.1) & (np.abs(across) < 0.008)
+    coverage = blur(((np.abs(across) < half_width) & (t > 0) & (t < 1)) | stalk, 0.9)
+
+    sweep = along - 0.5 * np.abs(across) - 1.6 * across**2 + 0.004 * noise(rng, 35)
+    between = np.abs((sweep * rng.uniform(5.5, 7.5) + 0.35 * (across > 0)) % 1 - 0.5)
+    laterals = np.exp(-((between / 0.022) ** 2)) * (1 - 2.2 * np.abs(across)).clip(0)
+    midrib = np.exp(-((across / (0.008 * (1.1 - t))) ** 2))
+    mesh = np.exp(-((noise(rng, 15) / 0.16) ** 2))
+    veins = np.maximum(midrib, 0.55 * laterals) + 0.07 * mesh
+    relief = 9 * np.sqrt(between + 0.03) * np.tanh(np.abs(across) * 25) + 4 * noise(rng, 110)
+    return coverage, veins, blur(relief + 30 * np.abs(across) - 0.7 * mesh - 2 * midrib, 1.6)
+
+
+def spotted(rng: np.random.Generator, tissue: Floats, coverage: Floats) -> Floats:
+    """Ringed brown spots, each with a yellow halo."""
+    y, x = np.mgrid[:SIDE, :SIDE].astype(np.float32)
+    inside = np.argwhere(blur(coverage, 6) > 0.9)
+    centres = rng.choice(inside, rng.integers(8, 30))
+    spots = [np.hypot(y - a, x - b) / rng.lognormal(2.6, 0.5) for a, b in centres]
+    reach = np.min(spots, axis=0) * (1 + 0.13 * noise(rng, 16) + 0.05 * noise(rng, 5))
+    halo = rng.uniform(0.2, 0.7) * np.exp(-((reach / 1.7) ** 2))
+    tissue = mix(tissue, (165, 165, 60), halo)
+    rings = 1 + 0.1 * np.sin(reach * 17) + 0.08 * noise(rng, 4) + 0.4 * (0.6 - reach.clip(0, 1))
+    brown = np.multiply((92, 72, 52), rng.uniform(0.7, 1.2)) * rings[..., None]
+    return mix(tissue, brown, (1.05 - reach) * 7)
+
+
+def draw(seed: int) -> Pixels:
+    """A spotted leaf on grey card, lit from the upper left."""
+    rng = np.random.default_rng(seed)
+    coverage, veins, relief = blade(rng)
+    green = np.multiply((92, 128, 78), rng.uniform(0.8, 1.15)) + rng.normal(0, 7, 3)
+    mottle = 1 + 0.035 * noise(rng, 60) + 0.025 * noise(rng, 6) + 0.04 * noise(rng, 2)
+    tissue = spotted(rng, mix(green * mottle[..., None], green + 48, 0.8 * veins), coverage)
+    slope = np.add(*np.gradient(relief))
+    tissue = tissue * (1 + 0.3 * slope[..., None]) + 30 * slope.clip(0, 1)[..., None] ** 2
+
+    grain = 1 + 0.03 * noise(rng, 300) + 0.035 * noise(rng, 3)
+    shadow = blur(np.roll(coverage, rng.integers(5, 22, 2), (0, 1)), rng.uniform(4, 12))
+    card = np.multiply((172, 166, 176), rng.uniform(0.85, 1.1))
+    scene = card * (grain * (1 - rng.uniform(0.3, 0.7) * shadow))[..., None]
+    photo = mix(scene, tissue, coverage).clip(0, 255).astype(np.uint8)
+    cv2.putText(photo, "synthetic", (10, SIDE - 12), cv2.FONT_HERSHEY_SIMPLEX, 0.55, (90, 90, 90))
+    return photo
+
+
+def main() -> None:
+    client = Client()
+    for seed in range(SEEDS):
+        photo = jpeg(draw(seed))
+        result = client.diagnose(photo, include_overlay=True)
+        clear = result.predictions[0].probability > 0.97 and result.severity.percent > 6
+        if result.outcome == Outcome.OUTCOME_DISEASED and clear:
+            (IMAGES / "synthetic-leaf.jpg").write_bytes(photo)
+            (IMAGES / "synthetic-leaf.overlay.jpg").write_bytes(result.overlay_jpeg)
+            print(f"seed {seed}: {result.predictions[0].label}, {result.severity.percent:.1f}%")
+            return
+    raise SystemExit(f"none of {SEEDS} seeds was diagnosed; make the drawing more lifelike")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The gateway over HTTP: JSON calls, their OpenAPI page and the web page."""
