@@ -1,4 +1,4 @@
-"""Find the one leaf to measure in a class mask, and count its lesions."""
+"""Find the one leaf to measure in a class mask, and its lesions."""
 
 import cv2
 import numpy as np
@@ -73,7 +73,7 @@ def fill_lesions(mask: Mask) -> Mask:
     outlines, hierarchy = cv2.findContours(_leaves(mask), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
     for index, outline in enumerate(outlines):
         is_hole = hierarchy[0, index, 3] >= 0
-        columns, rows = outline.reshape(-1, 2).T
+        columns, rows = outline.reshape(-1, 2).astype(np.intp).T
         if is_hole and np.mean(mask[rows, columns] == LESION) > 0.6:
             cv2.drawContours(filled, [outline], -1, (LESION,), cv2.FILLED)
     return np.where(mask == HEALTHY, mask, filled)

@@ -23,7 +23,7 @@ _SHARES = {
     Kind.FOLIAGE: 0.03,
     Kind.NO_LEAF: 0.02,
 }
-# The root of a leaf's area, in pixels, over the two looks that serving takes at 256 pixels.
+# The root of a leaf's area, in pixels, over both looks of serving at 224 to 256 pixels.
 _LEAF_SPANS = (90, 270)
 _LESION_CHANCE = 0.5
 _STRIP_CHANCE = 0.15

@@ -91,6 +91,7 @@ def _unmasked_photos(folder: Path, split: str, masked_crops: set[str]) -> Iterat
 def _kind(condition: str, setting: str) -> Kind | None:
     if setting == "none":
         return Kind.NO_LEAF
+    # The blueberry leaves, filed under `other`, are all healthy.
     if condition in ("healthy", "blueberry"):
         return Kind.HEALTHY if setting == "lab" else Kind.FOLIAGE
     return Kind.DISEASED if setting == "lab" and condition not in _DIFFUSE_CONDITIONS else None
