@@ -9,7 +9,7 @@ passes:
     augment: true
     field_repeats: 5
     per_class: 220
-    epochs: 8
+    epochs: 7
     learning_rate: 0.0005
     weight_decay: 0.05
     dropout: 0.2

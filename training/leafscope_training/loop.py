@@ -56,9 +56,9 @@ class Trainer:
             self._optimizer = optimizer_for(recipe, self._epoch_steps * recipe.epochs)
             self._optimizer.build(model.trainable_variables)
         # XLA cannot compile the all-reduce between replicas, so the update stays outside.
-        self._gradients = tf.function(self._replica_gradients, jit_compile=xla)
-        self._train_step = tf.function(self._distributed(self._replica_step))
-        self._val_step = tf.function(self._distributed(self._replica_loss), reduce_retracing=True)
+        self._gradients = tf.function(self._replica_gradients, jit_compile=xla, autograph=False)
+        self._train_step = self._distributed(self._replica_step)
+        self._val_step = self._distributed(self._replica_loss)
         state = [v.value for v in (*model.variables, *self._optimizer.variables)]
         self._checkpoints = tf.train.CheckpointManager(
             tf.train.Checkpoint(state=state), str(folder), max_to_keep=1
@@ -100,7 +100,10 @@ class Trainer:
         return self._strategy.distribute_datasets_from_function(shard)
 
     def _distributed(self, step: Loss) -> Callable[[tuple[tf.Tensor, tf.Tensor]], tf.Tensor]:
-        return lambda batch: self._strategy.reduce("SUM", self._strategy.run(step, batch), None)
+        def total(batch: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
+            return self._strategy.reduce("SUM", self._strategy.run(step, batch), None)
+
+        return tf.function(total, autograph=False, reduce_retracing=True)  # type: ignore[no-any-return]
 
     def _replica_loss(
         self, inputs: tf.Tensor, targets: tf.Tensor, training: bool = False

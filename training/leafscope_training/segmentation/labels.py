@@ -52,5 +52,18 @@ def label_diseased_leaf(pixels: Pixels, leaf: Mask) -> Mask:
     return labels.astype(np.uint8)
 
 
+def without_missed_lesions(pixels: Pixels, labels: Mask) -> Mask:
+    """Leave discoloured tissue open where a published mask marks only a small part of it.
+
+    Some masks mark only dead tissue. Taken as they are, they teach that pale lesions are healthy.
+    """
+    leaf = is_leaf(labels)
+    by_colour = label_diseased_leaf(pixels, leaf)
+    missed = np.sum((by_colour == LESION) & (labels == HEALTHY))
+    if missed <= max(np.sum(labels == LESION) / 2, 0.03 * leaf.sum()):
+        return labels
+    return np.where((labels == HEALTHY) & (by_colour != HEALTHY), np.uint8(ANY_LEAF), labels)
+
+
 def _grown(leaf: Mask) -> Mask:
     return np.asarray(cv2.dilate(leaf, np.ones((5, 5), np.uint8)), np.uint8)

@@ -1,6 +1,5 @@
 """Read the photos that the segmenter learns from, each with a label for every pixel."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,12 +12,16 @@ from PIL import Image
 
 from leafscope.imaging import Pixels, read
 from leafscope.imaging.pixels import shrink_to
+from leafscope.labels import HEALTHY, NO_LEAF, condition_of, crop_of
 from leafscope.severity.leaves import BACKGROUND, Mask
+from leafscope.tables import Row, read_table
+from leafscope_training.dataset.manifest import OTHER_CROP
 from leafscope_training.scenes import leaf_mask_by_colour
 from leafscope_training.segmentation.labels import (
     NOT_LESION,
     label_diseased_leaf,
     label_healthy_leaf,
+    without_missed_lesions,
 )
 
 _LONGEST_SIDE = 512
@@ -63,36 +66,43 @@ def read_sources(data: Path, split: str) -> list[Source]:
 
 def _masked_photos(folder: Path, split: str) -> Iterator[Source]:
     for row in _rows(folder, split):
-        if row["mask"]:
-            pixels = shrink_to(read(folder / row["path"]), _LONGEST_SIDE)
-            with Image.open(folder / row["mask"]) as mask:
+        if row.get("mask"):
+            pixels = shrink_to(read(folder / row.need("path")), _LONGEST_SIDE)
+            with Image.open(folder / row.get("mask")) as mask:
                 labels = cv2.resize(
                     np.asarray(mask), pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT
                 ).astype(np.uint8)
             kind = Kind.OUTLINED if np.any(labels == NOT_LESION) else Kind.MASKED
-            yield Source(kind, row["set"], pixels, labels)
+            if split == "train":
+                labels = without_missed_lesions(pixels, labels)
+            yield Source(kind, row.need("set"), pixels, labels)
 
 
 def _unmasked_photos(folder: Path, split: str, masked_crops: set[str]) -> Iterator[Source]:
     taken: Counter[tuple[str, Kind]] = Counter()
     for row in _rows(folder, split):
-        crop, _, condition = row["label"].partition("/")
-        kind = _kind(condition, row["setting"])
+        crop, condition = crop_of(row.need("label")), condition_of(row.need("label"))
+        kind = _kind(crop, condition, row.get("setting"))
         if kind is None or (kind is Kind.DISEASED and crop in masked_crops):
             continue
-        taken[row["label"], kind] += 1
-        if kind in (Kind.DISEASED, Kind.FOLIAGE) and taken[row["label"], kind] > _PHOTOS_PER_LABEL:
+        taken[row.need("label"), kind] += 1
+        if (
+            kind in (Kind.DISEASED, Kind.FOLIAGE)
+            and taken[row.need("label"), kind] > _PHOTOS_PER_LABEL
+        ):
             continue
-        pixels = shrink_to(read(folder / row["path"]), _LONGEST_SIDE)
+        pixels = shrink_to(read(folder / row.need("path")), _LONGEST_SIDE)
         if (labels := _label(kind, pixels)) is not None:
             yield Source(kind, crop, pixels, labels)
 
 
-def _kind(condition: str, setting: str) -> Kind | None:
-    if setting == "none":
+def _kind(crop: str, condition: str, setting: str) -> Kind | None:
+    if condition == NO_LEAF:
         return Kind.NO_LEAF
     # The blueberry leaves, filed under `other`, are all healthy.
-    if condition in ("healthy", "blueberry"):
+    if crop == OTHER_CROP:  # Their label does not say whether they are healthy.
+        return None
+    if condition == HEALTHY:
         return Kind.HEALTHY if setting == "lab" else Kind.FOLIAGE
     return Kind.DISEASED if setting == "lab" and condition not in _DIFFUSE_CONDITIONS else None
 
@@ -108,9 +118,8 @@ def _label(kind: Kind, pixels: Pixels) -> Mask | None:
     return label_healthy_leaf(leaf) if kind is Kind.HEALTHY else label_diseased_leaf(pixels, leaf)
 
 
-def _rows(folder: Path, split: str) -> list[dict[str, str]]:
+def _rows(folder: Path, split: str) -> list[Row]:
     manifest = folder / "manifest.csv"
     if not manifest.exists():
         return []
-    with manifest.open(newline="", encoding="utf-8") as lines:
-        return [row for row in csv.DictReader(lines) if row["split"] == split]
+    return [row for row in read_table(manifest, ("path", "split")) if row.get("split") == split]

@@ -1,0 +1,29 @@
+import pytest
+from hypothesis import settings
+
+from leafscope.client import Client
+from processes import server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def client():
+    return Client()
+
+
+@pytest.fixture(scope="session")
+def all_in_one():
+    with server() as process:
+        yield process
+
+
+@pytest.fixture(scope="session")
+def address(all_in_one):
+    return all_in_one.address
+
+
+@pytest.fixture(scope="session")
+def url(all_in_one):
+    return all_in_one.url

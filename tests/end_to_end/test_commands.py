@@ -1,0 +1,102 @@
+import csv
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from drawing import SAMPLE, leaf, saved
+from leafscope.imaging import read, resize
+from processes import leafscope, results
+
+RULES = (
+    "format_version: 1\nrules: [{name: strict, grades: [{stage: healthy}, {stage: late, from: 1}]}]"
+)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    saved(tmp_path / "field" / "deep" / "=a.jpg", resize(read(SAMPLE), 3500, 3500), "JPEG")
+    shutil.copy(SAMPLE, "field/=a.jpg")
+    (tmp_path / "field" / "bad.jpg").write_bytes(SAMPLE.read_bytes()[:9000])
+    (tmp_path / "field" / "notes.txt").write_text("not a photo")
+    return tmp_path
+
+
+def test_a_bad_photo_is_reported_and_the_rest_go_on(folder):
+    options = ("--csv", "out.csv", "--overlay", "drawn")
+    small, bad, large = results("diagnose", "field", *options, status=1)
+    assert (bad["image_id"], bad["error"]["code"]) == ("field/bad.jpg", 3)
+    assert "cut short" in bad["error"]["message"]
+    assert small["outcome"] == "OUTCOME_DISEASED"
+    assert small["predictions"][0]["label"] == large["predictions"][0]["label"]
+    assert small["severity"]["percent"] == pytest.approx(large["severity"]["percent"], abs=1.5)
+    assert set(small["severity"]["memberships"]) == {"healthy", "early", "middle", "late"}
+    assert "overlay_jpeg" not in small
+    assert len(list(folder.glob("drawn/**/*.overlay.jpg"))) == 2
+    rows = list(csv.DictReader((folder / "out.csv").read_text("utf-8-sig").splitlines()))
+    assert [bool(row["error"]) for row in rows] == [False, True, False]
+    assert float(rows[0]["percent"]) == small["severity"]["percent"]
+
+
+def test_the_table_is_readable_and_counts_skipped_files(folder, client):
+    done = leafscope("diagnose", "field", status=1)
+    assert client.diagnose(SAMPLE).predictions[0].display_name in done.stdout
+    assert "2 read; 1 refused; 1 other files skipped" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("diagnose", SAMPLE, "--crop", "okra"), "it knows aloe_vera"),
+        (("diagnose", SAMPLE, "--classifier", "nowhere"), "not a bundle"),
+        (("severity", SAMPLE, "--method", "magic"), "choose from"),
+        (("severity", SAMPLE, "--rules", "nowhere.yaml"), "cannot be read"),
+        (("severity", SAMPLE, "--csv", SAMPLE), "is one of the photos"),
+    ],
+)
+def test_a_wrong_call_exits_with_2_and_prints_no_result(arguments, message):
+    done = leafscope(*arguments, "--json", status=2)
+    assert message in done.stderr
+    assert not done.stdout
+
+
+def test_own_rules_hold_against_a_server_too(tmp_path, address):
+    (rules := tmp_path / "rules.yaml").write_text(RULES)
+    here = results("severity", SAMPLE, "--rules", rules)
+    assert here == results("severity", SAMPLE, "--rules", rules, "--server", address)
+    assert (here[0]["severity"]["rule"], here[0]["severity"]["stage"]) == ("strict", "STAGE_LATE")
+
+
+def test_explain_draws_a_map(tmp_path, address):
+    (result,) = results("explain", SAMPLE, "--overlay", tmp_path, "--server", address)
+    assert len(result["log_odds_drops"]) == result["grid_size"] ** 2 == 121
+    assert read(tmp_path / "synthetic-leaf.jpg.occlusion.jpg").shape == read(SAMPLE).shape
+
+
+def test_labels_are_listed():
+    assert "Phytophthora infestans" in leafscope("labels").stdout
+
+
+def test_a_survey_is_the_same_from_csv_and_from_json(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, spots in (("a", 1), ("b", 8)):
+        saved(tmp_path / "leaves" / f"{name}.png", leaf(spots)[0])
+    lines = leafscope("severity", "leaves", "--json", "--csv", "r.csv").stdout
+    (tmp_path / "r.jsonl").write_text(lines)
+    (tmp_path / "plots.csv").write_text(
+        "Trial\nPhoto;Plot;Date\na;$1_$;10.5.2026\nb;$1_$;20.5.2026\n"
+    )
+    shown = [leafscope("survey", name, "plots.csv").stdout for name in ("r.csv", "r.jsonl")]
+    assert shown[0] == shown[1]
+    (season,) = csv.DictReader((tmp_path / "survey" / "audpc.csv").read_text().splitlines())
+    percents = [each["severity"]["percent"] for each in results("severity", "leaves")]
+    assert float(season["audpc"]) == pytest.approx(5 * sum(percents))
+    assert read(tmp_path / "survey" / "progress.png").any()
+
+
+def test_help_loads_nothing_heavy():
+    check = "import sys, leafscope.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", check], text=True).split()
+    assert not {"numpy", "grpc", "pydantic", "tensorflow"} & set(loaded)

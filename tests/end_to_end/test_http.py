@@ -1,0 +1,82 @@
+import json
+import shutil
+
+import pytest
+import requests
+
+from calls import post
+from drawing import SAMPLE
+from leafscope.imaging.files import MAX_BYTES
+from leafscope.results import as_json
+from processes import leafscope, server
+
+PHOTO = SAMPLE.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("call", "options"),
+    [
+        ("diagnose", {"fast": True, "max_predictions": 2, "include_mask": True}),
+        ("classify", {"crop": "Maize"}),
+        ("measure", {"method": "otsu", "include_overlay": True}),
+        ("explain", {}),
+    ],
+)
+def test_each_call_gives_what_the_client_gives(url, client, call, options):
+    expected = json.loads(as_json(getattr(client, call)(PHOTO, **options)))
+    assert post(url, call, PHOTO, **options).json() == expected | {"image_id": "leaf.jpg"}
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (lambda: b"", {}, "leaf.jpg is empty"),
+        (lambda: PHOTO[:9000], {}, "cut short"),
+        (lambda: bytes(MAX_BYTES + 2_000_000), {}, "too large"),
+        (lambda: PHOTO, {"crop": "okra"}, "it knows"),
+        (lambda: PHOTO, {"corp": "tea"}, "no option 'corp'"),
+        (lambda: PHOTO, {"fast": "maybe"}, "fast: "),
+        (lambda: PHOTO, {"max_predictions": -1}, "max_predictions: "),
+    ],
+)
+def test_bad_input_is_a_400_with_the_cause(url, content, options, cause):
+    response = post(url, "diagnose", content(), **options)
+    assert (response.status_code, response.json()["error"]["code"]) == (400, 3)
+    assert cause in response.json()["error"]["message"]
+
+
+def test_a_call_without_a_file_is_told_how_to_send_one(url):
+    assert "curl -F image=@" in requests.post(f"{url}/v1/diagnose", json={}, timeout=9).text
+
+
+def test_a_service_that_is_down_is_a_503():
+    with server("severity") as stopped:
+        pass
+    with server("--severity-server", stopped.address) as gateway:
+        response = post(gateway.url, "diagnose", PHOTO)
+    assert response.status_code == 503
+    assert "the severity service" in response.json()["error"]["message"]
+
+
+def test_the_table_is_the_command_lines(url, tmp_path):
+    shutil.copy(SAMPLE, tmp_path / "=a.jpg")
+    (tmp_path / "b.jpg").write_text("<html>")
+    done = leafscope(
+        "diagnose", "=a.jpg", "b.jpg", "--json", "--csv", "t.csv", cwd=tmp_path, status=1
+    )
+    table = requests.post(f"{url}/v1/table", done.stdout, timeout=9).content
+    assert table == (tmp_path / "t.csv").read_bytes()
+    assert b"\n'=a.jpg,diseased" in table
+
+
+def test_openapi_describes_what_comes_back(url):
+    operation = requests.get(f"{url}/openapi.json", timeout=9).json()["paths"]["/v1/diagnose"][
+        "post"
+    ]
+    described = operation["responses"]["200"]["content"]["application/json"]["schema"]["properties"]
+    answer = post(url, "diagnose", PHOTO, include_overlay=True, include_mask=True).json()
+    assert set(described) == set(answer)
+    assert (
+        "Lesion area over leaf area"
+        in described["severity"]["properties"]["percent"]["description"]
+    )

@@ -1,0 +1,51 @@
+from datetime import date
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from leafscope.errors import InvalidInputError
+from leafscope.survey.dates import read_dates
+from leafscope.tables import Row
+
+SPELLINGS = (
+    "%Y-%m-%d|%Y/%m/%d|%Y%m%d|%d %B %Y|%b %d, %Y|%d-%b-%y|%A, %d %B %Y|%Y-%m-%dT09:30:00Z"
+    "|%Y-%m-%d 00:00:00|%Y:%m:%d 14:05:09"
+)
+
+
+def dates(*texts, order=None):
+    return read_dates([Row(Path("t.csv"), n, {"date": t}) for n, t in enumerate(texts, 2)], order)
+
+
+@given(st.dates(date(1990, 1, 1), date(2060, 1, 1)), st.sampled_from(SPELLINGS.split("|")))
+def test_any_unambiguous_spelling_is_read(day, spelling):
+    assert dates(day.strftime(spelling)) == [day]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("03/04/2026", "17/04/2026"),
+        ("4/3/2026", "4/17/2026 1:30 PM"),
+        ("3.4.2026", "17.4.2026"),
+        ("46115", "April 17th, 2026"),
+    ],
+)
+def test_one_clear_date_settles_the_order_for_the_column(texts):
+    assert dates(*texts) == [date(2026, 4, 3), date(2026, 4, 17)]
+
+
+def test_a_date_that_reads_two_ways_is_refused_unless_the_order_is_given():
+    with pytest.raises(InvalidInputError, match=r"line 3.*03 April 2026 or 04 March 2026"):
+        dates("2026-01-01", "03/04/2026")
+    assert dates("03/04/2026", order="mdy") == [date(2026, 3, 4)]
+
+
+@pytest.mark.parametrize(
+    "texts", [("17/04/2026", "04/18/2026"), ("31/02/2026",), ("April",), ("14",)]
+)
+def test_mixed_orders_and_non_dates_are_refused(texts):
+    with pytest.raises(InvalidInputError, match="write dates as YYYY-MM-DD"):
+        dates(*texts)

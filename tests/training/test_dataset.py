@@ -1,0 +1,81 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from drawing import leaf, saved
+from leafscope.imaging import resize
+from leafscope_training.dataset.discovery import discover, label_from
+from leafscope_training.dataset.manifest import Photo, read_manifest
+from leafscope_training.dataset.scanning import scan
+from leafscope_training.dataset.splits import leaves_of, split
+from leafscope_training.dataset.stages import StageLabeller
+
+
+@pytest.mark.parametrize(
+    ("folders", "crop", "label"),
+    [
+        ("tomato/late_blight", "", "tomato/late_blight"),
+        ("color/Tomato___Late_blight", "", "tomato/late_blight"),
+        ("Corn_(maize)___Common_rust_", "", "corn/common_rust"),
+        ("Pepper,_bell___healthy", "", "pepper/healthy"),
+        ("Potato Early blight", "", "potato/early_blight"),
+        ("Healthy Leaf", "Okra", "okra/healthy"),
+        ("Unhealthy", "Okra", "okra/unhealthy"),
+        ("rust", "", "plant/rust"),
+        ("Background_without_leaves", "okra", "no_leaf"),
+    ],
+)
+def test_labels_from_folder_names(folders, crop, label):
+    assert label_from(folders.split("/"), crop) == label
+
+
+def test_copies_share_a_split_and_unreadable_files_are_reported(tmp_path, capsys):
+    for number in range(20):
+        pixels = leaf(number % 9, number)[0]
+        saved(tmp_path / "rust" / f"{number}-a.png", pixels)
+        copy = resize(np.rot90(pixels, number)[::-1].copy(), 200, 200)
+        saved(tmp_path / "rust" / f"{number}-b.jpg", copy, "JPEG", quality=92)
+    (tmp_path / "rust" / "broken.jpg").write_text("oops")
+    assert scan(discover(tmp_path), tmp_path / "manifest.csv", seed=0) == 1
+    assert "broken.jpg is not an image" in capsys.readouterr().out
+    photos = read_manifest(tmp_path)
+    assert (
+        len({(photo.path.name.split("-")[0], photo.group, photo.split) for photo in photos}) == 20
+    )
+    assert len({photo.group for photo in photos}) == 20
+    assert {photo.split for photo in photos} == {"train", "val", "test"}
+
+
+def test_a_spreadsheets_csv_is_a_source(tmp_path):
+    (table := tmp_path / "t.csv").write_text("File;Crop;Disease;Split\nx\\a.jpg;Maize;Rust;Valid\n")
+    assert discover(table) == [Photo(tmp_path / "x" / "a.jpg", "corn/rust", "val")]
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from("ab"), st.integers(0, 9), st.sampled_from(["", "train", "test"]))
+    )
+)
+def test_no_leaf_is_in_two_splits_and_no_photo_is_lost(rows):
+    photos = [Photo(Path(str(n)), label, s, group=str(g)) for n, (label, g, s) in enumerate(rows)]
+    splits = {photo.path: photo.split for photo in split(leaves_of(photos, []), seed=0)}
+    assert len(splits) == len(photos)
+    assert len({(p.group, splits[p.path]) for p in photos}) == len({p.group for p in photos})
+
+
+@pytest.mark.parametrize(
+    ("given_label", "dark_rows", "label"),
+    [
+        ("corn/rust", 44, "corn/early"),
+        ("corn/rust", 45, "corn/middle"),
+        ("corn/rust", 50, "corn/late"),
+        ("corn/healthy", 90, "corn/healthy"),
+    ],
+)
+def test_stages_are_labelled_by_the_papers_rules(given_label, dark_rows, label):
+    pixels = np.full((100, 100, 3), 200, np.uint8)
+    pixels[:dark_rows] = 50
+    assert StageLabeller("paper-threshold", None)(Photo(Path(), given_label), pixels) == label
