@@ -44,7 +44,7 @@ constraints: $(VENV)/.dev
 # Retrain a shipped model and put it in the package.
 classifier segmenter: $(VENV)/.dev
 	$(BIN)/leafscope train recipes/$@.yaml --data "$(NEED_DATA)" --out runs/leafscope-$@
-	rm -rf $(BUNDLED)/$@
+	rm -rf $(BUNDLED)/$@ && mkdir -p $(BUNDLED)
 	cp -r runs/leafscope-$@/bundle $(BUNDLED)/$@
 
 comparison: $(VENV)/.dev

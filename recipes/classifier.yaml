@@ -29,3 +29,8 @@ passes:
     weight_decay: 0.05
     dropout: 0.3
     label_smoothing: 0.05
+
+abstention:
+  precision_by_setting: {lab: 0.985, field: 0.93}
+  least_probability: 0.75
+  settled_precision: 0.99

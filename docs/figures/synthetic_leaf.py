@@ -37,49 +37,59 @@ def blade(rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
     across = x * np.cos(angle) + y * np.sin(angle) + rng.normal(0, 0.12) * (along - 0.5) ** 2
     across += 0.003 * noise(rng, 90)
     t = along.clip(0, 1)
-    half_width = rng.uniform(0.25, 0.34) * np.sin(np.pi * t ** rng.uniform(0.6, 0.8)).clip(0) ** 0.6
-    half_width *= 1 - t**5 / 2 + 0.018 * noise(rng, 45) + 0.004 * noise(rng, 9)
+    half_width = (
+        rng.uniform(0.27, 0.36) * np.sin(np.pi * t ** rng.uniform(0.7, 0.95)).clip(0) ** 0.55
+    )
+    half_width *= (
+        1 - t**5 / 2 + 0.025 * noise(rng, 70) + 0.012 * noise(rng, 25) + 0.004 * noise(rng, 9)
+    )
     stalk = (along > -0.07) & (along < 0.1) & (np.abs(across) < 0.008)
     coverage = blur(((np.abs(across) < half_width) & (t > 0) & (t < 1)) | stalk, 0.9)
 
-    sweep = along - 0.5 * np.abs(across) - 1.6 * across**2 + 0.004 * noise(rng, 35)
+    sweep = along - 0.5 * np.abs(across) - 2.2 * across**2 + 0.007 * noise(rng, 50)
     between = np.abs((sweep * rng.uniform(5.5, 7.5) + 0.35 * (across > 0)) % 1 - 0.5)
     laterals = np.exp(-((between / 0.022) ** 2)) * (1 - 2.2 * np.abs(across)).clip(0)
     midrib = np.exp(-((across / (0.008 * (1.1 - t))) ** 2))
-    mesh = np.exp(-((noise(rng, 15) / 0.16) ** 2))
-    veins = np.maximum(midrib, 0.55 * laterals) + 0.07 * mesh
-    relief = 9 * np.sqrt(between + 0.03) * np.tanh(np.abs(across) * 25) + 4 * noise(rng, 110)
-    return coverage, veins, blur(relief + 30 * np.abs(across) - 0.7 * mesh - 2 * midrib, 1.6)
+    mesh = np.exp(-((noise(rng, 17) / 0.3) ** 2))
+    veins = np.maximum(midrib, 0.4 * laterals) - 0.1 * mesh
+    relief = rng.uniform(8, 20) * np.sqrt(between + 0.01) * np.tanh(
+        np.abs(across) * 25
+    ) + 6 * noise(rng, 90)
+    return (
+        coverage,
+        veins,
+        blur(relief + 30 * np.abs(across) - rng.uniform(1, 3) * mesh - 2 * midrib, 1.6),
+    )
 
 
 def spotted(rng: np.random.Generator, tissue: Floats, coverage: Floats) -> Floats:
-    """Ringed brown spots, each with a yellow halo."""
+    """Dark, ragged spots with faint rings, in yellowing tissue."""
     y, x = np.mgrid[:SIDE, :SIDE].astype(np.float32)
     inside = np.argwhere(blur(coverage, 6) > 0.9)
-    centres = rng.choice(inside, rng.integers(8, 30))
-    spots = [np.hypot(y - a, x - b) / rng.lognormal(2.6, 0.5) for a, b in centres]
-    reach = np.min(spots, axis=0) * (1 + 0.13 * noise(rng, 16) + 0.05 * noise(rng, 5))
-    halo = rng.uniform(0.2, 0.7) * np.exp(-((reach / 1.7) ** 2))
-    tissue = mix(tissue, (165, 165, 60), halo)
-    rings = 1 + 0.1 * np.sin(reach * 17) + 0.08 * noise(rng, 4) + 0.4 * (0.6 - reach.clip(0, 1))
-    brown = np.multiply((92, 72, 52), rng.uniform(0.7, 1.2)) * rings[..., None]
-    return mix(tissue, brown, (1.05 - reach) * 7)
+    centres = rng.choice(inside, rng.integers(15, 50))
+    spots = [np.hypot(y - a, x - b) / rng.lognormal(2.35, 0.45) for a, b in centres]
+    reach = np.min(spots, axis=0) * (1 + 0.2 * noise(rng, 18) + 0.08 * noise(rng, 6))
+    halo = rng.uniform(0.1, 0.5) * np.exp(-((reach / 2.5) ** 2))
+    tissue = mix(tissue, (160, 165, 85), halo)
+    rings = 1 + 0.05 * np.sin(reach * 14) + 0.12 * noise(rng, 5) + 0.15 * noise(rng, 14)
+    brown = np.multiply((84, 76, 68), rng.uniform(0.7, 1.2)) * rings[..., None]
+    return mix(tissue, brown, (1.15 - reach) * 3.5)
 
 
 def draw(seed: int) -> Pixels:
     """A spotted leaf on grey card, lit from the upper left."""
     rng = np.random.default_rng(seed)
     coverage, veins, relief = blade(rng)
-    green = np.multiply((92, 128, 78), rng.uniform(0.8, 1.15)) + rng.normal(0, 7, 3)
-    mottle = 1 + 0.035 * noise(rng, 60) + 0.025 * noise(rng, 6) + 0.04 * noise(rng, 2)
+    green = np.multiply((112, 140, 95), rng.uniform(0.85, 1.15)) + rng.normal(0, 7, 3)
+    mottle = 1 + 0.04 * noise(rng, 60) + 0.04 * noise(rng, 7) + 0.07 * noise(rng, 3)
     tissue = spotted(rng, mix(green * mottle[..., None], green + 48, 0.8 * veins), coverage)
     slope = np.add(*np.gradient(relief))
     tissue = tissue * (1 + 0.3 * slope[..., None]) + 30 * slope.clip(0, 1)[..., None] ** 2
 
     grain = 1 + 0.03 * noise(rng, 300) + 0.035 * noise(rng, 3)
-    shadow = blur(np.roll(coverage, rng.integers(5, 22, 2), (0, 1)), rng.uniform(4, 12))
+    shadow = blur(np.roll(coverage, rng.integers(8, 36, 2), (0, 1)), rng.uniform(4, 12))
     card = np.multiply((172, 166, 176), rng.uniform(0.85, 1.1))
-    scene = card * (grain * (1 - rng.uniform(0.3, 0.7) * shadow))[..., None]
+    scene = card * (grain * (1 - rng.uniform(0.5, 0.9) * shadow))[..., None]
     photo = mix(scene, tissue, coverage).clip(0, 255).astype(np.uint8)
     cv2.putText(photo, "synthetic", (10, SIDE - 12), cv2.FONT_HERSHEY_SIMPLEX, 0.55, (90, 90, 90))
     return photo
@@ -89,11 +99,10 @@ def main() -> None:
     client = Client()
     for seed in range(SEEDS):
         photo = jpeg(draw(seed))
-        result = client.diagnose(photo, include_overlay=True)
-        clear = result.predictions[0].probability > 0.97 and result.severity.percent > 6
+        result = client.diagnose(photo)
+        clear = result.predictions[0].probability > 0.995 and result.severity.percent > 6
         if result.outcome == Outcome.OUTCOME_DISEASED and clear:
             (IMAGES / "synthetic-leaf.jpg").write_bytes(photo)
-            (IMAGES / "synthetic-leaf.overlay.jpg").write_bytes(result.overlay_jpeg)
             print(f"seed {seed}: {result.predictions[0].label}, {result.severity.percent:.1f}%")
             return
     raise SystemExit(f"none of {SEEDS} seeds was diagnosed; make the drawing more lifelike")

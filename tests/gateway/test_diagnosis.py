@@ -32,7 +32,7 @@ def test_a_diagnosis_never_contradicts_itself(outcome, percent, label):
     if diagnosis.outcome != Outcome.OUTCOME_UNCERTAIN:
         is_healthy = diagnosis.outcome == Outcome.OUTCOME_HEALTHY
         assert (severity.stage == Stage.STAGE_HEALTHY) == is_healthy
-        assert severity.memberships["healthy"] == pytest.approx(is_healthy)
+        assert severity.memberships["healthy"] == pytest.approx(float(is_healthy))
         assert severity.grade != ("very low" if is_healthy else "healthy")
 
 

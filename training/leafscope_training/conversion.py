@@ -11,15 +11,18 @@ from leafscope.models.manifest import Task
 from leafscope_training.networks.network import Network
 
 
-def outputs_of(top: keras.Model, task: Task) -> keras.Model:
-    """The top with named outputs. A classifier also gives the features under its last layer."""
-    features = {"features": top.layers[-1].input} if task == "classification" else {}
-    return keras.Model(top.input, {"logits": top.output, **features})
+def outputs_of(network: Network, task: Task) -> keras.Model:
+    """The top with named outputs: logits, and a classifier's features."""
+    outputs = {"logits": network.top.output}
+    if task == "classification":
+        last = network.top.layers[-1]
+        outputs["features"] = last.input if network.features is None else network.features
+    return keras.Model(network.top.input, outputs)
 
 
 def serving_model(network: Network, task: Task) -> keras.Model:
     """From pixels to the named outputs."""
-    return Network(outputs_of(network.top, task), network.trunk).whole()
+    return Network(outputs_of(network, task), network.trunk).whole()
 
 
 def write_saved_model(models: Mapping[str, keras.Model], folder: Path, batch: int | None) -> None:

@@ -12,29 +12,33 @@ from leafscope.models.runtime import Floats
 
 @dataclass(frozen=True)
 class Prototypes:
-    """The mean features of each label in each setting, in a space where each spreads evenly."""
+    """The direction of each label's features in each setting, after centring and whitening.
 
+    Angles tell a new crop better than lengths do: its features fall between those of known crops,
+    and so lie near all of them.
+    """
+
+    mean: Floats
     projection: Floats
-    centres: Floats
+    directions: Floats
     settings: NDArray[np.str_]
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as stored:
-            projection, centres = (stored[k].astype(np.float32) for k in ("projection", "centres"))
-            return cls(projection, centres, stored["settings"])
+            return cls(**{**stored, "projection": stored["projection"].astype(np.float32)})
 
     def save(self, path: Path) -> None:
-        projection, centres = self.projection.astype(np.float16), self.centres
-        np.savez_compressed(path, projection=projection, centres=centres, settings=self.settings)
+        np.savez_compressed(path, **vars(self) | {"projection": self.projection.astype(np.float16)})
 
     def nearest(self, features: Floats) -> tuple[str, float]:
-        """The setting of the nearest prototype, and the Mahalanobis distance to it."""
-        point = unit_length(features) @ self.projection
-        distances = np.linalg.norm(self.centres - point, axis=1)
-        return str(self.settings[distances.argmin()]), float(distances.min())
+        """The setting of the nearest prototype, and the cosine distance to it."""
+        cosines = self.directions @ unit_length(
+            (unit_length(features) - self.mean) @ self.projection
+        )
+        return str(self.settings[cosines.argmax()]), 1 - float(cosines.max())
 
 
-def unit_length(features: Floats) -> Floats:
-    """Only the direction of a feature vector says what it shows."""
-    return np.asarray(features / (np.linalg.norm(features, axis=-1, keepdims=True) + 1e-9))
+def unit_length(vectors: Floats) -> Floats:
+    """Each vector along the last axis, scaled to a length of one."""
+    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))

@@ -13,7 +13,7 @@ from leafscope_training.dataset.manifest import Photo
 from leafscope_training.examples import batches
 from leafscope_training.passes import TrainedPass
 
-_MOST_EXAMPLES = 8000
+_MOST_EXAMPLES = 6000
 _DIMENSIONS = 256
 _SHRINKAGE = 0.05
 
@@ -22,10 +22,12 @@ def prototypes_of(trained: TrainedPass, photos: Sequence[Photo]) -> Prototypes:
     """From a sample of the examples; `photos` says what each of those shows."""
     network = trained.network
     if trained.recipe.cache_trunk:
-        model = outputs_of(network.top, "classification")
+        model = outputs_of(network, "classification")
     else:
         model = serving_model(network, "classification")
-    run = tf.function(lambda x: model(tf.cast(x, tf.float32))["features"], reduce_retracing=True)
+    run = tf.function(
+        lambda x: model(tf.cast(x, tf.float32))["features"], autograph=False, reduce_retracing=True
+    )
     sample = np.random.default_rng(0).permutation(len(photos))[:_MOST_EXAMPLES]
     features = np.concatenate([run(x) for x, _ in batches(trained.examples, sample, 32, (0,))])
     return fit_prototypes(features, [(photos[i].label, photos[i].setting) for i in sample])
@@ -40,4 +42,5 @@ def fit_prototypes(features: Floats, kinds: list[tuple[str, str]]) -> Prototypes
     residuals = (features - means[members]) @ basis
     variances, axes = np.linalg.eigh(residuals.T @ residuals / len(residuals))
     projection = basis @ axes / np.sqrt(variances + _SHRINKAGE * variances.mean() + 1e-8)
-    return Prototypes(projection, (means @ projection).astype(np.float32), keys[:, 1])
+    mean = means.mean(axis=0)
+    return Prototypes(mean, projection, unit_length((means - mean) @ projection), keys[:, 1])

@@ -33,7 +33,9 @@ def dinov2_small(
     pooled = layers.Flatten()(ops.sum(by_head * ops.expand_dims(attention, -1), axis=1))
     features = layers.Concatenate()([tokens[:, 0], pooled])
     logits = layers.Dense(classes, kernel_initializer="zeros")(layers.Dropout(dropout)(features))
-    return Network(keras.Model(tokens, logits), trunk, xla=True)
+    # The last class token was never bent towards our labels, so it tells a new crop best.
+    summary = tokens[:, 0, -body.hidden_dim :]
+    return Network(keras.Model(tokens, logits), trunk, features=summary, xla=True)
 
 
 @keras.saving.register_keras_serializable("leafscope")
