@@ -8,11 +8,22 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from leafscope.errors import SetupError
 
+_PLAINER = {
+    "extra_forbidden": "there is no such key; check its spelling",
+    "invalid_key": "a number stands alone here; write decimals with a point",
+}
+
 
 class Section(BaseModel):
     """Part of a document. A mistyped key is an error, never ignored."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -26,11 +37,17 @@ class Section(BaseModel):
             raise SetupError(f"{path} is not valid YAML: {error}") from error
         except ValidationError as error:
             faults = "".join(
-                f"\n  {'.'.join(map(str, fault['loc'])) or 'the file'}: "
-                + fault["msg"].removeprefix("Value error, ")
+                f"\n  {_place(fault['loc'])}: "
+                + _PLAINER.get(fault["type"], fault["msg"].removeprefix("Value error, "))
                 for fault in error.errors()
             )
             raise SetupError(f"{path} has mistakes:{faults}") from error
+
+
+def _place(path: tuple[int | str, ...]) -> str:
+    """Items are counted from one, as people count them."""
+    steps = (f" #{step + 1}" if isinstance(step, int) else f", {step}" for step in path)
+    return "".join(steps).lstrip(", ") or "the file"
 
 
 class _Loader(yaml.CSafeLoader):

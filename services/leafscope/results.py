@@ -78,6 +78,7 @@ def _classification_cells(result: ClassifyResponse | DiagnoseResponse) -> Cells:
         "outcome": Outcome.Name(result.outcome).removeprefix("OUTCOME_").lower(),
         "finding": f"({best.display_name}?)" if guessed else best.display_name,
         "probability": best.probability,
+        "shown_probability": min(best.probability, 0.99),  # None is rounded up to look certain.
         "reason": result.reason,
     }
 

@@ -40,5 +40,6 @@ async def serve(service: str, backends: Backends, host: str, port: int, http_por
                 http_server(web_app(api, workers), host, http_port, _DRAIN_SECONDS)
             )
             where += f", HTTP on http://{host}:{http_port}"
-        logging.getLogger(__name__).info("serving %s: %s", ", ".join(names), where)
+        role = "all in one" if len(names) > 1 and not relays else service
+        logging.getLogger(__name__).info("serving %s: %s", role, where)
         await stopping.wait()

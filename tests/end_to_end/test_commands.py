@@ -43,7 +43,7 @@ def test_a_bad_photo_is_reported_and_the_rest_go_on(folder):
 def test_the_table_is_readable_and_counts_skipped_files(folder, client):
     done = leafscope("diagnose", "field", status=1)
     assert client.diagnose(SAMPLE).predictions[0].display_name in done.stdout
-    assert "2 read; 1 refused; 1 other files skipped" in done.stderr
+    assert "2 read; 1 refused; other files skipped: 1" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_the_table_is_readable_and_counts_skipped_files(folder, client):
         (("diagnose", SAMPLE, "--classifier", "nowhere"), "not a bundle"),
         (("severity", SAMPLE, "--method", "magic"), "choose from"),
         (("severity", SAMPLE, "--rules", "nowhere.yaml"), "cannot be read"),
-        (("severity", SAMPLE, "--csv", SAMPLE), "is one of the photos"),
+        (("severity", SAMPLE, "--csv", SAMPLE), "is not a CSV"),
     ],
 )
 def test_a_wrong_call_exits_with_2_and_prints_no_result(arguments, message):
@@ -67,6 +67,23 @@ def test_own_rules_hold_against_a_server_too(tmp_path, address):
     here = results("severity", SAMPLE, "--rules", rules)
     assert here == results("severity", SAMPLE, "--rules", rules, "--server", address)
     assert (here[0]["severity"]["rule"], here[0]["severity"]["stage"]) == ("strict", "STAGE_LATE")
+
+
+def test_own_rules_that_do_not_apply_are_pointed_out(tmp_path):
+    (rules := tmp_path / "rules.yaml").write_text(
+        RULES.replace("strict,", "strict, labels: [okra],")
+    )
+    assert "no rule in" in leafscope("severity", SAMPLE, "--rules", rules).stderr
+    assert "okra" in leafscope("diagnose", SAMPLE, "--rules", rules).stderr
+
+
+def test_an_overlay_from_an_earlier_run_is_never_replaced(tmp_path):
+    for spots in (2, 5, 2):
+        leafscope(
+            "severity", saved(tmp_path / "x.png", leaf(spots)[0]), "--overlay", tmp_path / "o"
+        )
+    names = {path.name for path in (tmp_path / "o").iterdir()}
+    assert names == {"x.png.overlay.jpg", "x.png.2.overlay.jpg"}
 
 
 def test_explain_draws_a_map(tmp_path, address):

@@ -90,7 +90,7 @@ def test_health_and_reflection_cover_every_service(gateway):
 def test_a_service_that_is_down_is_named_within_the_deadline(name, failure):
     with split_servers() as processes, Client(processes["gateway"].address, timeout=4) as remote:
         processes[name].send_signal(failure)
-        with pytest.raises(UnavailableError, match=f"the {name} service"):
+        with pytest.raises(UnavailableError, match=f"^the {name} service"):
             remote.diagnose(SAMPLE)
 
 

@@ -30,7 +30,7 @@ def test_the_most_specific_rule_wins_and_shipped_ones_cover_the_rest(tmp_path, e
         ("from: 10", "from: 1", "grade 3 needs a `from` above 2"),
         ("from: 10", "from: 140", "less than or equal to 100"),
         ("from: 10", "from: .nan", "finite"),
-        ("from: 10", "form: 10", "form"),
+        ("from: 10", "form: 10", "rules #1, grades #3, form: there is no such key"),
         ("from: 10", "from: 10, from: 20", "second time on line 5"),
         ("overlap: 2", "overlap: 9", "grade 2 reaches into"),
         ("late, from: 10", "healthy, from: 10", "grade 3 is healthy"),

@@ -44,7 +44,7 @@ def test_a_date_that_reads_two_ways_is_refused_unless_the_order_is_given():
 
 
 @pytest.mark.parametrize(
-    "texts", [("17/04/2026", "04/18/2026"), ("31/02/2026",), ("April",), ("14",)]
+    "texts", [("17/04/2026", "04/18/2026"), ("31/02/2026",), ("April",), ("14",), ("0226-05-21",)]
 )
 def test_mixed_orders_and_non_dates_are_refused(texts):
     with pytest.raises(InvalidInputError, match="write dates as YYYY-MM-DD"):

@@ -1,4 +1,5 @@
 from datetime import date
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -38,9 +39,11 @@ def test_at_even_intervals_every_date_weighs_the_same_in_the_stairs(severities, 
 
 
 def test_each_figure_counts_only_the_leaves_that_support_it(tmp_path):
-    joined = survey(tmp_path, "May\\A.JPG", "b", "/home/x/may/c.jpg", "d.jpg", "lost.jpg")
+    joined = survey(
+        tmp_path, "May\\A.JPG", "b", Path("x/may/c.jpg").absolute(), "d.jpg", "y/x/june/a.jpg"
+    )
     assert assess(joined) == [Assessment("North", date(2026, 5, 1), 4, 3, 2, 66.667, 15, 50)]
-    assert (joined.without_result, joined.without_plot) == (["lost.jpg"], ["x/june/a.jpg"])
+    assert (joined.without_result, joined.without_plot) == (["y/x/june/a.jpg"], ["x/june/a.jpg"])
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from drawing import leaf, saved
+from leafscope.errors import InvalidInputError
 from leafscope.imaging import resize
 from leafscope_training.dataset.discovery import discover, label_from
 from leafscope_training.dataset.manifest import Photo, read_manifest
@@ -24,6 +25,9 @@ from leafscope_training.dataset.stages import StageLabeller
         ("Potato Early blight", "", "potato/early_blight"),
         ("Healthy Leaf", "Okra", "okra/healthy"),
         ("Unhealthy", "Okra", "okra/unhealthy"),
+        ("Late blight/day1", "Tomato", "tomato/late_blight"),
+        ("okra/rust/day1", "", "okra/rust"),
+        ("other/bean", "okra", "other/bean"),
         ("rust", "", "plant/rust"),
         ("Background_without_leaves", "okra", "no_leaf"),
     ],
@@ -47,6 +51,13 @@ def test_copies_share_a_split_and_unreadable_files_are_reported(tmp_path, capsys
     )
     assert len({photo.group for photo in photos}) == 20
     assert {photo.split for photo in photos} == {"train", "val", "test"}
+
+
+def test_folders_of_mixed_depth_are_refused(tmp_path):
+    for name in ("Blight/day1/a.png", "Healthy/b.png"):
+        saved(tmp_path / name, leaf()[0])
+    with pytest.raises(InvalidInputError, match="is 'blight' a crop or a class"):
+        discover(tmp_path)
 
 
 def test_a_spreadsheets_csv_is_a_source(tmp_path):

@@ -41,6 +41,8 @@ def dataset(
 
     out = out or (source if source.is_dir() else source.parent)
     manifest = out if out.suffix.lower() == ".csv" else out / "manifest.csv"
+    if manifest.resolve() == source.resolve():
+        raise SetupError(f"{manifest} is the source; choose another --out")
     if manifest.exists() and not force:
         raise SetupError(f"{manifest} exists; choose another --out, or replace it with --force")
     relabel = StageLabeller(stages, rules) if stages else None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +29,8 @@ class Prototypes:
             return cls(**{**stored, "projection": stored["projection"].astype(np.float32)})
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, **vars(self) | {"projection": self.projection.astype(np.float16)})
+        arrays: dict[str, Any] = vars(self) | {"projection": self.projection.astype(np.float16)}
+        np.savez_compressed(path, **arrays)
 
     def nearest(self, features: Floats) -> tuple[str, float]:
         """The setting of the nearest prototype, and the cosine distance to it."""

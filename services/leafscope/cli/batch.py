@@ -12,8 +12,10 @@ from leafscope.cli.pictures import PictureFolder
 from leafscope.client import Client
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.files import PhotoFinder, printable
+from leafscope.labels import crop_of
 from leafscope.parallel import in_parallel
 from leafscope.results import Result, cells, refusal
+from leafscope.severity.rules import ANY_LABEL, Rules
 from leafscope.tables import table_writer
 from leafscope.v1.gateway_pb2 import Refusal
 
@@ -22,6 +24,15 @@ def check_crop(client: Client, crop: str) -> None:
     """Refuse an unknown crop once, as a wrong call, rather than for every photo."""
     if crop:
         crop_among(crop, [each.label for each in client.describe_model().labels])
+
+
+def check_rules(client: Client, rules: Path | None) -> None:
+    """Point out a rule that no diagnosis can reach, which is most likely mistyped."""
+    if rules:
+        labels = [each.label for each in client.describe_model().labels]
+        named = {label for rule in Rules(rules).own for label in rule.labels}
+        for stray in sorted(named - {*labels, *map(crop_of, labels), ANY_LABEL}):
+            typer.echo(f"warning: {rules} grades {stray}, which the model never gives", err=True)
 
 
 def run(
@@ -39,8 +50,9 @@ def run(
     photos = [photo for path in paths for photo in finder.find(path)]
     if not photos:
         raise InvalidInputError(f"no photos found; skipped {finder.skipped} other files")
-    if csv and csv.resolve() in {Path(photo).resolve() for photo in photos}:
-        raise InvalidInputError(f"{csv} is one of the photos; choose another name for the CSV")
+    # With its name forgotten, `--csv *.jpg` would write over the first photo.
+    if csv and csv.exists() and csv.stat().st_size and csv.suffix.lower() != ".csv":
+        raise InvalidInputError(f"{csv} exists and is not a CSV; choose another name for the table")
     folders = [
         PictureFolder(folder, field, suffix, photos)
         for folder, field, suffix in (
@@ -79,7 +91,7 @@ def run(
     notes = [
         f"{len(photos) - refused} read",
         refused and f"{refused} refused",
-        finder.skipped and f"{finder.skipped} other files skipped",
+        finder.skipped and f"other files skipped: {finder.skipped}",
         *(folder.summary() for folder in folders),
         csv and f"table in {csv}",
     ]

@@ -14,7 +14,6 @@ from leafscope.cli.layouts import Column, Layout
 from leafscope.tables import Cells
 from leafscope.v1.classification_pb2 import DescribeModelResponse
 
-_WIDEST_NAME = 60
 _STYLES = {"diseased": "red", "healthy": "green", "uncertain": "yellow"}
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 
@@ -23,9 +22,12 @@ class Display:
     """Shows each result as it comes."""
 
     def __init__(self, layout: Layout, photos: list[str], as_json: bool) -> None:
-        width = min(max(len("Photo"), *map(len, photos)), _WIDEST_NAME)
-        self._columns = (Column("Photo", "{image_id}", width), *layout.screen_columns)
         self._as_json, self._console, self.shown = as_json, Console(soft_wrap=True), 0
+        name = Column("Photo", "{image_id}", max(len("Photo"), *map(len, photos)))
+        needed = name.width + sum(column.width + 2 for column in layout.screen_columns)
+        # Where the rows would wrap, each photo's name gets a line of its own.
+        self._stacked = self._console.is_terminal and needed > self._console.width
+        self._columns = (Column("", "", 0) if self._stacked else name, *layout.screen_columns)
         errors = Console(stderr=True, soft_wrap=True)
         self._progress = Progress(
             *Progress.get_default_columns(),
@@ -56,11 +58,17 @@ class Display:
     def _print_row(self, found: Cells) -> None:
         if not self.shown:
             self._print("  ".join(c.title.ljust(c.width) for c in self._columns), "bold")
+        if self._stacked:
+            self._print(str(found["image_id"]), "")
         line = "  ".join(_filled(column, found) for column in self._columns)
         self._print(line, _STYLES.get(str(found.get("outcome")), ""))
         if "error" in found:
             self._print(f"  refused: {found['error']}", "red")
-        for note in filter(None, (found.get("reason"), found.get("severity_reason"))):
+        notes = [
+            found.get("reason"),
+            found.get("outcome") != "no_leaf" and found.get("severity_reason"),
+        ]
+        for note in dict.fromkeys(filter(None, notes)):
             self._print(f"  {note}", "dim")
 
     def _print(self, line: str, style: str) -> None:
@@ -88,7 +96,10 @@ def print_rows(rows: Sequence[Mapping[str, object]]) -> None:
     for key, value in rows[0].items():
         title = key.replace("_percent", " %").replace("_", " ")
         table.add_column(
-            title, justify="left" if isinstance(value, str) else "right", overflow="fold"
+            title,
+            justify="left" if isinstance(value, str) else "right",
+            overflow="fold",
+            no_wrap=not table.columns,
         )
     for row in rows:
         table.add_row(*(Text(_shown(value).translate(_CONTROLS)) for value in row.values()))

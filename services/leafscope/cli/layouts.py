@@ -26,7 +26,7 @@ class Layout:
 _CLASSIFICATION = (
     Column("Outcome", "{outcome}", 9),
     Column("Finding", "{finding}", 32),
-    Column("Prob.", "{probability:5.2f}", 5),
+    Column("Prob.", "{shown_probability:5.2f}", 5),
 )
 _SEVERITY = (Column("Lesion", "{percent:5.1f}%", 6), Column("Stage", "{stage}", 7))
 

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Option, echo
 
 from leafscope.cli import options
 
@@ -27,6 +27,7 @@ def diagnose(
 
     with Client(server, classifier=classifier, segmenter=segmenter, rules=rules) as client:
         batch.check_crop(client, crop)
+        batch.check_rules(client, rules)
         work = partial(client.diagnose, crop=crop, fast=fast, include_overlay=bool(overlay))
         batch.run(paths, work, layouts.DIAGNOSIS, as_json=as_json, csv=csv, overlay=overlay)
 
@@ -56,7 +57,13 @@ def severity(
 
     method = method_named(method)
     # Applied here, so that a rule file holds against a server too.
-    own_rule = rules and Rules(rules).find(label, method)
+    book = Rules(rules)
+    rule = book.find(label, method)
+    if rules and rule not in book.own:
+        echo(
+            f"warning: no rule in {rules} fits this --label and --method; using {rule.name}",
+            err=True,
+        )
 
     def work(path: str) -> MeasureResponse:
         result = client.measure(
@@ -66,8 +73,8 @@ def severity(
             include_overlay=bool(overlay),
             include_mask=bool(masks),
         )
-        if own_rule and result.HasField("severity"):
-            apply_rule(result.severity, own_rule)
+        if rules and result.HasField("severity"):
+            apply_rule(result.severity, rule)
         return result
 
     with Client(server, segmenter=segmenter) as client:

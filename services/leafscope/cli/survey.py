@@ -46,4 +46,6 @@ def survey(
     ):
         if names:
             echo(f"warning: left out {len(names)} {fault}, such as {names[0]!r}", err=True)
+    if len({(min(curve), max(curve)) for curve in curves.values() if len(curve) > 1}) > 1:
+        echo("warning: plots span different dates; do not compare their areas", err=True)
     echo(f"wrote assessments.csv, audpc.csv and progress.png in {out}", err=True)

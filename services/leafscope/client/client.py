@@ -82,6 +82,8 @@ class Client:
         include_mask: bool = False,
     ) -> Iterator[DiagnoseResponse | Refusal]:
         """Diagnose on every core, or over one stream, in order. A bad photo stops nothing."""
+        if isinstance(photos, str | bytes):
+            raise InvalidInputError("give a list of photos, or call `diagnose` for one")
         options = DiagnoseRequest(
             crop=crop,
             fast=fast,

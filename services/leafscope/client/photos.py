@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import PIL.Image
 
+from leafscope.errors import InvalidInputError
 from leafscope.imaging import Pixels
 from leafscope.imaging.decoding import from_memory
 from leafscope.imaging.files import check_size, printable, read_bytes
@@ -26,8 +27,11 @@ def image_fields(photo: Photo) -> dict[str, Any]:
     """A request's `image` and `image_id`."""
     if isinstance(photo, PIL.Image.Image | np.ndarray):
         return {"image": raw_image(from_memory(photo))}
-    if isinstance(photo, bytes):
+    if isinstance(photo, bytes | bytearray):
         check_size(len(photo), "the photo")
-        return {"image": Image(content=photo)}
-    name = name_of(photo)
+        return {"image": Image(content=bytes(photo))}
+    if not (name := name_of(photo)):
+        raise InvalidInputError(
+            f"{photo!r:.50} is no photo; give a path, bytes, an image or an array"
+        )
     return {"image": Image(content=read_bytes(Path(photo), name)), "image_id": name}

@@ -46,7 +46,7 @@ def printable(path: str | os.PathLike[str]) -> str:
 def check_size(size: int, name: str) -> None:
     """Refuse a file that is empty or past the limit."""
     if size == 0:
-        raise InvalidInputError(f"{name} is empty; send the photo's bytes")
+        raise InvalidInputError(f"{name} is empty; copy or save it again")
     if size > MAX_BYTES:
         raise InvalidInputError(
             f"{name} is too large: {size / 1e6:.1f} MB, over the limit of "

@@ -1,7 +1,9 @@
 """Runs a bundle's TFLite files in this process."""
 
 import contextlib
+import os
 import queue
+import threading
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,6 +11,8 @@ from ai_edge_litert.interpreter import Interpreter, SignatureRunner
 
 from leafscope.models.bundle import Bundle
 from leafscope.models.runtime import Floats
+
+_first_start = threading.Lock()
 
 
 class LiteRTRuntime:
@@ -18,6 +22,8 @@ class LiteRTRuntime:
         names = [each.name for each in bundle.manifest.passes]
         self._paths = {name: bundle.file(f"{name}.tflite") for name in names}
         self._idle = {name: queue.SimpleQueue[SignatureRunner]() for name in self._paths}
+        with _without_greeting(), self._runner(names[0]):
+            pass
 
     def run(self, name: str, images: Floats) -> dict[str, Floats]:
         # On a CPU a batch is no faster, and singly a photo gets the same answer in any company.
@@ -35,3 +41,19 @@ class LiteRTRuntime:
             runner = interpreter.get_signature_runner()
         yield runner
         self._idle[name].put(runner)
+
+
+@contextlib.contextmanager
+def _without_greeting() -> Iterator[None]:
+    """A process's first interpreter greets standard error from C, and no setting stops that."""
+    if not _first_start.acquire(blocking=False):
+        yield
+        return
+    saved, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(null, 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(null)

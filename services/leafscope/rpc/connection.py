@@ -18,6 +18,9 @@ DEFAULT_TIMEOUT = 60.0
 # Well above the photo limit, so that a photo over it is refused by us, with its cause.
 MESSAGE_LIMIT = ("grpc.max_receive_message_length", MAX_BYTES * 2)
 
+OUR_ERROR = ("leafscope-error", "1")
+"""Marks a status that a Leafscope server chose, as against one from the transport."""
+
 caller_deadline: ContextVar[float | None] = ContextVar("caller_deadline", default=None)
 """When, on the monotonic clock, the call being served must be answered."""
 
@@ -77,6 +80,7 @@ class Connection:
             return DeadlineError(f"{self._name} did not answer in {timeout:.1f} s")
         if code == grpc.StatusCode.UNIMPLEMENTED:
             return UnavailableError(f"{self._name} does not serve this call; check the address")
-        if code == grpc.StatusCode.UNAVAILABLE:
+        ours = OUR_ERROR in map(tuple, error.trailing_metadata() or ())  # type: ignore[arg-type]
+        if code == grpc.StatusCode.UNAVAILABLE and not ours:
             return UnavailableError(f"{self._name} is unavailable: {details}")
         return error_for(code.value[0], details)

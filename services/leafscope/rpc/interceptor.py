@@ -9,7 +9,7 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from leafscope.errors import InvalidInputError, for_caller
-from leafscope.rpc.connection import caller_deadline
+from leafscope.rpc.connection import OUR_ERROR, caller_deadline
 
 _Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 _STATUSES = {status.value[0]: status for status in grpc.StatusCode}
@@ -58,4 +58,4 @@ async def _guarded(context: _Context) -> AsyncIterator[None]:
         yield
     except Exception as error:
         shown = for_caller(error)
-        await context.abort(_STATUSES[shown.code], str(shown))
+        await context.abort(_STATUSES[shown.code], str(shown), [OUR_ERROR])

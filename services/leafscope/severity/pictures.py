@@ -18,15 +18,17 @@ _PALETTE = (0, 0, 0, 60, 160, 60, *_LESION_COLOUR)
 
 def overlay_jpeg(pixels: Pixels, mask: Mask) -> bytes:
     """The photo with its background dimmed, the leaf outlined and the lesions tinted."""
-    classes = cv2.resize(mask, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-    leaf, lesions = classes != BACKGROUND, classes == LESION
+    leaf, lesions = (
+        cv2.resize(region * np.uint8(255), pixels.shape[1::-1]) > 127
+        for region in (mask != BACKGROUND, mask == LESION)
+    )
     picture = np.where(leaf[..., None], pixels, pixels // 2)
     picture[lesions] = 0.75 * pixels[lesions] + 0.25 * np.array(_LESION_COLOUR)
     for region, colour in ((leaf, _OUTLINE_COLOUR), (lesions, _LESION_COLOUR)):
         outlines, _ = cv2.findContours(
             region.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
         )
-        cv2.drawContours(picture, outlines, -1, colour, 1 + max(classes.shape) // 700)
+        cv2.drawContours(picture, outlines, -1, colour, 1 + max(leaf.shape) // 600)
     return jpeg(picture)
 
 

@@ -104,6 +104,11 @@ class Rules:
         shipped = Path(__file__).with_name("rules.yaml")
         self._files = [RuleFile.load(each) for each in (path, shipped) if each is not None]
 
+    @property
+    def own(self) -> list[Rule]:
+        """The user's rules."""
+        return [rule for file in self._files[:-1] for rule in file.rules]
+
     def find(self, label: str, method: str) -> Rule:
         """In each file, the rule for the label, else for its crop, else for any label."""
         label = label_named(label)

@@ -15,6 +15,7 @@ _NUMERIC = {
 _CERTAIN = ("%Y %m %d", "%Y%m%d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y")
 _TIME = re.compile(r"[T\s,]+\d{1,2}:\d\d(?![\d:]*\s+\d{4}$).*$")
 _FILLER = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
+_YEARS = range(1900, 2100)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
@@ -50,5 +51,6 @@ def _parse(text: str, order: str) -> date | None:
         return None
     for pattern in (*_CERTAIN, *_NUMERIC[order]):
         with contextlib.suppress(ValueError):
-            return datetime.strptime(plain, pattern).date()
+            if (day := datetime.strptime(plain, pattern).date()).year in _YEARS:
+                return day
     return None

@@ -59,15 +59,14 @@ class _Index:
         for leaf in leaves:
             parts = _parts(leaf.image_id)
             self._whole[parts].add(leaf)
+            self._whole[_parts(str(Path(leaf.image_id).absolute()))].add(leaf)
             for start in range(len(parts)):
                 self._endings[parts[start:]].add(leaf)
                 self._endings[*parts[start:-1], PurePosixPath(parts[-1]).stem].add(leaf)
 
     def find(self, row: Row) -> Leaf | None:
         parts = _parts(row.need("photo"))
-        # The table's path may also be the longer of the two.
-        longer = (self._whole.get(parts[start:]) for start in range(1, len(parts)))
-        found = self._whole.get(parts) or self._endings.get(parts) or next(filter(None, longer), ())
+        found = self._whole.get(parts) or self._endings.get(parts, set())
         if len(found) > 1:
             names = " and ".join(sorted(leaf.image_id for leaf in found)[:2])
             raise row.error(f"{row.get('photo')!r} fits several results: {names}; add its folder")

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from leafscope.errors import InvalidInputError
 from leafscope.severity.rules import STAGES
 from leafscope.tables import Row, read_table, read_text
 
@@ -22,10 +23,14 @@ class Leaf:
 def read_results(path: Path) -> list[Leaf]:
     """Every leaf in the file, measured or not."""
     text = read_text(path)
-    if not text.lstrip().startswith("{"):
-        return [_leaf(row) for row in read_table(path, ("image_id", "percent", "stage"))]
-    lines = enumerate(text.split("\n"), start=1)
-    return [_leaf(_json_row(Row(path, n, {}), line)) for n, line in lines if line.strip()]
+    if text.lstrip().startswith("{"):
+        lines = enumerate(text.split("\n"), start=1)
+        rows = [_json_row(Row(path, n, {}), line) for n, line in lines if line.strip()]
+    else:
+        rows = read_table(path, ("image_id", "percent", "stage"))
+    if len(methods := {row.get("method").lower() for row in rows} - {""}) > 1:
+        raise InvalidInputError(f"{path} mixes {' and '.join(sorted(methods))}; use one method")
+    return [_leaf(row) for row in rows]
 
 
 def _json_row(row: Row, line: str) -> Row:

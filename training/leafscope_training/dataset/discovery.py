@@ -7,9 +7,9 @@ from pathlib import Path
 
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.files import PhotoFinder
-from leafscope.labels import HEALTHY, KNOWN_CROPS, NO_LEAF, crop_named, snake_case
+from leafscope.labels import HEALTHY, KNOWN_CROPS, NO_LEAF, crop_named, crop_of, snake_case
 from leafscope.tables import Row, read_table
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import OTHER_CROP, Photo
 
 _SPLIT_NAMES = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -31,23 +31,28 @@ _UNNAMED_CROP = "plant"
 def discover(source: Path, crop: str = "") -> list[Photo]:
     """`crop` is for class names that do not say theirs."""
     if source.is_dir():
-        photos = [_filed(Path(path), source, crop) for path in PhotoFinder().find(str(source))]
+        paths = [Path(path) for path in PhotoFinder().find(str(source))]
+        photos = [_filed(path, source, crop) for path in paths]
+        _check_layout(photos, source)
     else:
         photos = [_listed(row, crop) for row in read_table(source, ("path", "label"), _ALIASES)]
     if not photos:
         raise InvalidInputError(f"{source} holds no photos")
-    return [replace(photo, group=photo.group or _group_in_name(photo.path)) for photo in photos]
+    labels: dict[Path, str] = {}
+    for photo in photos:
+        if (first := labels.setdefault(photo.path, photo.label)) != photo.label:
+            raise InvalidInputError(f"{photo.path} is listed as {first} and as {photo.label}")
+    return [
+        replace(photo, group=photo.group or _group_in_name(photo.path))
+        for photo in dict.fromkeys(photos)
+    ]
 
 
 def label_from(names: Sequence[str], crop: str = "") -> str:
     """A label from `Tomato___Late_blight`, `tomato/late blight` or a plain class name."""
-    *parents, name = names
-    if snake_case(name) in _NO_LEAF_NAMES:
+    if any(snake_case(name) in _NO_LEAF_NAMES for name in names):
         return NO_LEAF
-    if "___" in name:
-        crop, name = name.split("___", 1)
-    elif parents and not crop:
-        crop = parents[-1]
+    crop, name = _crop_and_class(names, crop)
     words = snake_case(name).split("_")
     for length in (2, 1):  # The name may start with its crop, as in `Tomato Late blight`.
         leading = crop_named("_".join(words[:length]))
@@ -57,6 +62,25 @@ def label_from(names: Sequence[str], crop: str = "") -> str:
     meaning = set(words) - {"leaf", "leaves", "plant"}
     condition = HEALTHY if meaning <= _HEALTHY_WORDS else "_".join(words)
     return f"{crop_named(crop) or _UNNAMED_CROP}/{condition}"
+
+
+def _crop_and_class(names: Sequence[str], crop: str) -> tuple[str, str]:
+    """Folders below the class's, such as one for each day, say nothing about the label."""
+    for name, following in zip(names, [*names[1:], ""], strict=True):
+        if "___" in name:
+            return name.partition("___")[::2]
+        if following and crop_named(name) in (*KNOWN_CROPS, OTHER_CROP, crop_named(crop)):
+            return name, following
+    return (crop, names[0]) if crop or len(names) == 1 else (names[0], names[1])
+
+
+def _check_layout(photos: list[Photo], source: Path) -> None:
+    crops = {crop_of(photo.label) for photo in photos} - {*KNOWN_CROPS, OTHER_CROP, ""}
+    if _UNNAMED_CROP in crops and len(crops) > 1:
+        raise InvalidInputError(
+            f"in {source}, is {min(crops - {_UNNAMED_CROP})!r} a crop or a class? File every photo "
+            "under CROP/CLASS, or give --crop so that the top folders are the classes"
+        )
 
 
 def _filed(path: Path, source: Path, crop: str) -> Photo:

@@ -17,7 +17,7 @@ class Network:
     top: keras.Model
     trunk: keras.Model | None = None
     features: keras.KerasTensor | None = None
-    """The tensor in the top by which unfamiliar photos are told; by default its last layer's input."""
+    """What in the top tells unfamiliar photos; by default, its last layer's input."""
     xla: bool = False
     """Whether XLA makes it faster. It does for transformers; depthwise convolutions get slower."""
 
