@@ -48,7 +48,8 @@ class Trainer:
         seed: int,
         xla: bool = False,
     ) -> None:
-        self._strategy, self._model, self._loss, self._recipe = strategy, model, loss, recipe
+        self._strategy, self._model, self._recipe = strategy, model, recipe
+        self._loss = tf.function(loss, jit_compile=True, autograph=False)
         self._train, self._val, self._seed = train, val, seed
         self._batch_size = min(recipe.batch_size, len(train))
         self._epoch_steps = len(train) // self._batch_size

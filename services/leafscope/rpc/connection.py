@@ -80,7 +80,7 @@ class Connection:
             return DeadlineError(f"{self._name} did not answer in {timeout:.1f} s")
         if code == grpc.StatusCode.UNIMPLEMENTED:
             return UnavailableError(f"{self._name} does not serve this call; check the address")
-        ours = OUR_ERROR in map(tuple, error.trailing_metadata() or ())  # type: ignore[arg-type]
+        ours = any(each.key == OUR_ERROR[0] for each in error.trailing_metadata() or ())
         if code == grpc.StatusCode.UNAVAILABLE and not ours:
             return UnavailableError(f"{self._name} is unavailable: {details}")
         return error_for(code.value[0], details)

@@ -58,4 +58,4 @@ async def _guarded(context: _Context) -> AsyncIterator[None]:
         yield
     except Exception as error:
         shown = for_caller(error)
-        await context.abort(_STATUSES[shown.code], str(shown), [OUR_ERROR])
+        await context.abort(_STATUSES[shown.code], str(shown), (OUR_ERROR,))

@@ -20,6 +20,7 @@ _LEAST_SHARE_OF_GREENERY = 0.45
 _LEAST_LESION_SHARE = 1e-4
 _CANOPY_GRID = (64, 64)
 _CANOPY_GAP_DEPTH = 0.135
+_CANOPY_RAGGEDNESS = 1.8
 
 
 def has_leaf(mask: Mask) -> bool:
@@ -52,12 +53,16 @@ def dominant_leaf(mask: Mask) -> Mask | None:
 def is_canopy(pixels: Pixels, mask: Mask) -> bool:
     """Tell whether the largest stretch of leaf is really many leaves that overlap.
 
-    A canopy runs out of the frame and has dark gaps between its leaves. One leaf that fills the
-    frame has no such gaps, and one that is merely wrinkled keeps a simple outline inside it.
+    A canopy runs out of the frame, and has a ragged outline or dark gaps between its leaves. One
+    leaf that fills the frame has neither, and one that is merely wrinkled keeps a simple outline.
     """
     leaf = largest_leaf(mask)
     rim_share = np.concatenate([leaf[0], leaf[-1], leaf[:, 0], leaf[:, -1]]).mean()
-    if rim_share < 0.15 or (rim_share < 0.45 and _raggedness(leaf) < 1.4):
+    if rim_share < 0.08:
+        return False
+    if (raggedness := _raggedness(leaf)) > _CANOPY_RAGGEDNESS:
+        return True
+    if rim_share < 0.45 and raggedness < 1.5:
         return False
     light = np.log(resize(pixels, *_CANOPY_GRID)[..., 1].astype(np.float32) + 20)
     gaps = cv2.morphologyEx(light, cv2.MORPH_BLACKHAT, np.ones((7, 7), np.uint8))
@@ -91,9 +96,7 @@ def _leaves(mask: Mask) -> Mask:
 
 
 def _raggedness(leaf: Mask) -> float:
-    """The outline's length over its hull's, on a grid too coarse to show teeth."""
-    coarse = cv2.resize(leaf, _CANOPY_GRID, interpolation=cv2.INTER_NEAREST)
-    outlines, _ = cv2.findContours(coarse, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    """The length of the outline, around holes too, over that of its hull."""
+    outlines, _ = cv2.findContours(leaf, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     length = sum(cv2.arcLength(outline, True) for outline in outlines)
-    hull_length = sum(cv2.arcLength(cv2.convexHull(outline), True) for outline in outlines)
-    return length / max(hull_length, 1)
+    return length / max(cv2.arcLength(cv2.convexHull(np.vstack(outlines)), True), 1)

@@ -28,6 +28,8 @@ _MASK_SIDE = 512
 _MARGIN = 1.08
 _MOST_STRIPS = 4
 _LEAST_GREENNESS = 8
+_CENTRE_LOG_ODDS = 1.5
+_MARGIN_LOG_ODDS = -0.5
 
 
 class Segmenter:
@@ -46,9 +48,10 @@ class Segmenter:
         leaf = largest_leaf(mask)
         if leaf.any():
             self._look(pixels, _box_around(leaf), mask)
+        mask = fill_lesions(mask)
         if is_canopy(pixels, mask):
             return np.where(mask == BACKGROUND, mask, np.uint8(FOLIAGE))
-        return fill_lesions(mask)
+        return mask
 
     def _look(self, pixels: Pixels, box: Box, mask: Mask) -> None:
         """Classify what lies in `box`, and write it into that part of `mask`."""
@@ -89,8 +92,18 @@ def _classes(logits: NDArray[np.float32], pixels: Pixels) -> Mask:
     classes = np.full(background.shape, BACKGROUND, np.uint8)
     classes[cv2.subtract(green, np.maximum(red, blue)) > _LEAST_GREENNESS] = FOLIAGE
     classes[healthy > background] = HEALTHY
-    classes[lesion > np.maximum(healthy, background)] = LESION
+    classes[lesion > background] = HEALTHY
+    classes[_lesions(lesion - healthy, lesion > background)] = LESION
     return classes
+
+
+def _lesions(log_odds: NDArray[np.floating], on_leaf: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """A lesion needs a centre that the network is sure of, and then takes in its faint margin."""
+    count, regions = cv2.connectedComponents(((log_odds > _MARGIN_LOG_ODDS) & on_leaf).view(np.uint8))
+    has_centre = np.zeros(count, bool)
+    has_centre[regions[log_odds > _CENTRE_LOG_ODDS]] = True
+    has_centre[0] = False
+    return has_centre.take(regions)
 
 
 def _box_around(leaf: Mask) -> Box:
