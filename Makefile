@@ -11,7 +11,7 @@ PROTOC = PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -Iprotos \
 	--descriptor_set_out=$(1)/leafscope/v1/api.binpb --include_source_info \
 	protos/leafscope/v1/*.proto
 
-.PHONY: demo test lint test-external protos constraints classifier segmenter comparison stages figures
+.PHONY: demo test lint test-external protos constraints classifier segmenter comparison stages bench figures
 
 # The shell reads the photo's name from the environment, so quotes and spaces in it stay text.
 demo: export LEAFSCOPE_DEMO_PHOTO := $(value PHOTO)
@@ -52,6 +52,9 @@ comparison: $(VENV)/.dev
 
 stages: $(VENV)/.dev
 	$(BIN)/python benchmarks/stages.py "$(NEED_DATA)"
+
+bench: $(VENV)/.dev
+	$(BIN)/python benchmarks/interfaces.py "$(NEED_DATA)"
 
 figures: $(VENV)/.dev
 	$(BIN)/python docs/figures/memberships.py

@@ -99,7 +99,9 @@ def _classes(logits: NDArray[np.float32], pixels: Pixels) -> Mask:
 
 def _lesions(log_odds: NDArray[np.floating], on_leaf: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """A lesion needs a centre that the network is sure of, and then takes in its faint margin."""
-    count, regions = cv2.connectedComponents(((log_odds > _MARGIN_LOG_ODDS) & on_leaf).view(np.uint8))
+    count, regions = cv2.connectedComponents(
+        ((log_odds > _MARGIN_LOG_ODDS) & on_leaf).view(np.uint8)
+    )
     has_centre = np.zeros(count, bool)
     has_centre[regions[log_odds > _CENTRE_LOG_ODDS]] = True
     has_centre[0] = False
