@@ -6,7 +6,7 @@ passes:
   - network: unet
     size: 128
     serving_size: 256
-    epochs: 9
+    epochs: 13
     batch_size: 16
     learning_rate: 0.004
     weight_decay: 0.02

@@ -28,8 +28,8 @@ _MASK_SIDE = 512
 _MARGIN = 1.08
 _MOST_STRIPS = 4
 _LEAST_GREENNESS = 8
-_CENTRE_LOG_ODDS = 1.5
-_MARGIN_LOG_ODDS = -0.5
+_CENTRE_LOG_ODDS = 2.0
+_MARGIN_LOG_ODDS = -1.2
 
 
 class Segmenter:
@@ -99,9 +99,10 @@ def _classes(logits: NDArray[np.float32], pixels: Pixels) -> Mask:
 
 def _lesions(log_odds: NDArray[np.floating], on_leaf: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """A lesion needs a centre that the network is sure of, and then takes in its faint margin."""
-    count, regions = cv2.connectedComponents(
+    count, labelled = cv2.connectedComponents(
         ((log_odds > _MARGIN_LOG_ODDS) & on_leaf).view(np.uint8)
     )
+    regions = np.asarray(labelled, np.int32)
     has_centre = np.zeros(count, bool)
     has_centre[regions[log_odds > _CENTRE_LOG_ODDS]] = True
     has_centre[0] = False

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from leafscope.imaging import Pixels, resize
-from leafscope.severity.leaves import BACKGROUND, Mask
+from leafscope.severity.leaves import BACKGROUND, LESION, Mask
 from leafscope_training import scenes
 from leafscope_training.segmentation import lighting
 from leafscope_training.segmentation.labels import is_leaf
@@ -16,16 +16,17 @@ from leafscope_training.segmentation.symptoms import add_lesions
 
 # Each kind's share of an epoch. Within a kind, a crop's share grows as the root of its photos.
 _SHARES = {
-    Kind.MASKED: 0.42,
+    Kind.MASKED: 0.46,
     Kind.OUTLINED: 0.02,
-    Kind.HEALTHY: 0.31,
-    Kind.DISEASED: 0.2,
+    Kind.HEALTHY: 0.33,
+    Kind.DISEASED: 0.14,
     Kind.FOLIAGE: 0.03,
     Kind.NO_LEAF: 0.02,
 }
 # The root of a leaf's area, in pixels, over both looks of serving at 224 to 256 pixels.
 _LEAF_SPANS = (90, 270)
 _LESION_CHANCE = 0.5
+_ON_LESION_CHANCE = 0.3
 _STRIP_CHANCE = 0.15
 _BACKGROUND_CHANCE = 0.4
 _FOLIAGE_CHANCE = 0.1
@@ -105,6 +106,8 @@ def _view(rng: np.random.Generator, source: Source, size: int, span: float) -> t
     points = np.argwhere(coarse != BACKGROUND if coarse.any() else coarse == BACKGROUND) * step
     scale = min(span / (step * len(points) ** 0.5), 2.5)
     centre = points[rng.integers(len(points))]
+    if len(lesions := np.argwhere(coarse == LESION)) and rng.random() < _ON_LESION_CHANCE:
+        centre = lesions[rng.integers(len(lesions))] * step + rng.normal(0, size / scale / 5, 2)
     if span < size:
         centre = (centre + 2 * points.mean(axis=0)) / 3
 

@@ -37,6 +37,8 @@ def label_diseased_leaf(pixels: Pixels, leaf: Mask) -> Mask:
     """
     labels = np.where(leaf > 0, ANY_LEAF, np.where(_grown(leaf), UNKNOWN, BACKGROUND))
     red, green, blue = cv2.split(cv2.GaussianBlur(pixels, (3, 3), 0.6).astype(np.float32))
+    if not leaf.all():  # The outline leaves out black lesions on the margin, along with shadows.
+        labels[(leaf == 0) & (green < 0.45 * np.median(green[leaf == 0]))] = UNKNOWN
     # The rim and the stalk are browner than the blade even on a healthy leaf.
     inside = cv2.erode(leaf, np.ones((7, 7), np.uint8)) > 0
     if not inside.any():

@@ -13,7 +13,7 @@ _LUMA = np.array([0.299, 0.587, 0.114])
 def drop_shadow(rng: np.random.Generator, scene: Pixels, leaf: Mask) -> Pixels:
     """Darken the background where a leaf held above it would shade it."""
     shift = np.hstack([np.eye(2), rng.normal(0, 7, (2, 1))])
-    return _shade(rng, scene, cv2.warpAffine(leaf, shift, leaf.shape[::-1]) > 0, darkest=0.15)
+    return _shade(rng, scene, cv2.warpAffine(leaf, shift, leaf.shape[::-1]) > 0, darkest=0.3)
 
 
 def cast_shadow(rng: np.random.Generator, pixels: Pixels) -> Pixels:

@@ -10,6 +10,7 @@ from leafscope.severity.leaves import HEALTHY, LESION, Mask
 _YELLOW, _STRAW, _TAN = (205, 190, 60), (210, 190, 125), (175, 135, 85)
 _ORANGE, _RUST, _BROWN = (210, 135, 35), (155, 85, 40), (105, 70, 40)
 _PURPLE, _BLACK, _GREY, _POWDER = (100, 45, 50), (45, 35, 28), (160, 150, 135), (215, 218, 210)
+_CHLOROSIS = (170, 175, 70)
 
 # The colours of a lesion from its margin to its centre.
 _SYMPTOMS = np.array(
@@ -27,6 +28,10 @@ _SYMPTOMS = np.array(
         (_BROWN, _TAN, _STRAW),
         (_BROWN, _GREY, _GREY),
         (_BROWN, _BLACK, _BLACK),
+        (_BLACK, _BLACK, _BLACK),
+        (_CHLOROSIS, _CHLOROSIS, _YELLOW),
+        (_CHLOROSIS, _YELLOW, _ORANGE),
+        (_CHLOROSIS, _YELLOW, _BROWN),
         (_PURPLE, _PURPLE, _TAN),
         (_POWDER, _POWDER, _POWDER),
     ],
@@ -41,7 +46,7 @@ def add_lesions(rng: np.random.Generator, pixels: Pixels, labels: Mask) -> tuple
     healthy = (labels == HEALTHY).astype(np.uint8)
     if not healthy.any():
         return pixels, labels
-    depth = _depth(rng, len(labels))
+    depth = _depth(rng, healthy)
     softness = rng.uniform(4, 45)
     opacity = np.clip((_LEVELS - _MARGIN_LEVEL) / (2 * softness) + 0.5, 0, 1) * rng.uniform(0.75, 1)
     alpha = opacity.astype(np.float32)[depth] * healthy
@@ -58,13 +63,16 @@ def add_lesions(rng: np.random.Generator, pixels: Pixels, labels: Mask) -> tuple
     return painted, np.where((depth >= _MARGIN_LEVEL) & (healthy > 0), np.uint8(LESION), labels)
 
 
-def _depth(rng: np.random.Generator, size: int) -> Mask:
+def _depth(rng: np.random.Generator, leaf: Mask) -> Mask:
     """How deep in a lesion each pixel lies: `_MARGIN_LEVEL` at the margin, 255 at the centre."""
+    size = len(leaf)
     grain = np.exp(rng.uniform(np.log(2.5), np.log(45)))
     stretch = rng.uniform(1.5, 5) if rng.random() < 0.35 else 1
     field = _noise(rng, size, grain, stretch)
     field += rng.uniform(0.1, 0.35) * _noise(rng, size, max(grain / 3.5, 1.5))
     field += rng.uniform(0, 0.7) * _noise(rng, size, 60)
+    if rng.random() < 0.25:  # Blights often start at the leaf's edge.
+        field += 3 * leaf * (1 - cv2.blur(leaf.astype(np.float32), (31, 31)))
     share = 0.01 + 0.7 * rng.random() ** 2.5
     margin = np.quantile(field[::3, ::3], 1 - share)
     depth = (field - margin) * rng.uniform(110, 260) + _MARGIN_LEVEL
