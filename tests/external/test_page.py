@@ -43,7 +43,7 @@ def test_a_photo_is_diagnosed_explained_and_downloaded_by_keyboard(page, client)
 
     good, bad = page.locator("article").nth(0), page.locator("article").nth(1)
     expect(good.locator(".title")).to_have_text(expected.predictions[0].display_name)
-    expect(good.locator(".severity")).to_contain_text(f"{expected.severity.percent:.0f}"[0])
+    expect(good.locator(".severity")).to_contain_text(f"{expected.severity.percent:.1f}%")
     expect(good.locator(".memberships progress")).to_have_count(4)
     expect(good.locator(".name")).to_have_text(HOSTILE)
     expect(good.get_by_alt_text("lesions in pink")).to_be_visible()
