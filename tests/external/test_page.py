@@ -26,6 +26,8 @@ def page(browser, url):
     ours = (url, "data:", "blob:")
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda call: call.url.startswith(ours) or faults.append(call.url))
+    # Playwright starts to intercept file dialogs a moment after it is asked; a key can be quicker.
+    page.on("filechooser", lambda chooser: None)
     page.goto(url)
     expect.set_options(timeout=30_000)
     yield page
@@ -37,6 +39,7 @@ def test_a_photo_is_diagnosed_explained_and_downloaded_by_keyboard(page, client)
     expected = client.diagnose(SAMPLE)
     for _ in range(3):
         page.keyboard.press("Tab")
+    expect(page.get_by_text("Choose photos")).to_be_focused()
     with page.expect_file_chooser() as chooser:
         page.keyboard.press("Enter")
     chooser.value.set_files([upload(HOSTILE, SAMPLE.read_bytes()), upload("bad.jpg", b"text")])
