@@ -5,13 +5,16 @@ PHOTO ?= docs/images/synthetic-leaf.jpg
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 BUNDLED := services/leafscope/models/bundled
+RAYJOB := tuning/leafscope_tuning/cluster/rayjob.yaml charts/leafscope/files/rayjob.yaml
 NEED_DATA = $(or $(DATA),$(error give the data folder, as in: make $@ DATA=path/to/data))
 PROTOC = PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -Iprotos \
 	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1) \
 	--descriptor_set_out=$(1)/leafscope/v1/api.binpb --include_source_info \
 	protos/leafscope/v1/*.proto
 
-.PHONY: demo test lint test-external protos constraints classifier segmenter comparison stages bench figures
+.PHONY: demo test lint test-external test-ray test-cluster protos references constraints \
+	classifier segmenter generator comparison stages figures \
+	bench bench-augmentation bench-ablation bench-search bench-pipeline bench-overload bench-soak
 
 # The shell reads the photo's name from the environment, so quotes and spaces in it stay text.
 demo: export LEAFSCOPE_DEMO_PHOTO := $(value PHOTO)
@@ -27,12 +30,24 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
+	$(BIN)/hadolint Dockerfile
+	@cmp -s $(RAYJOB) || { echo "the chart's RayJob is out of date; run: make references"; exit 1; }
 	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(call PROTOC,$$fresh) && \
 		diff -rq -x __init__.py -x __pycache__ "$$fresh/leafscope/v1" services/leafscope/v1 || \
 		{ echo "the stubs are out of date; run: make protos"; exit 1; }
 
 test-external: $(VENV)/.dev
 	DATA="$(NEED_DATA)" $(BIN)/pytest -m external
+
+test-ray: $(VENV)/.dev
+	$(BIN)/pytest -m ray
+
+# On the cluster that KUBECONFIG names; docs/architecture.md says what it needs.
+test-cluster: $(VENV)/.dev
+	$(BIN)/pytest -m cluster
+
+references:
+	cp $(RAYJOB)
 
 protos: $(VENV)/.dev
 	$(call PROTOC,services)
@@ -42,7 +57,7 @@ constraints: $(VENV)/.dev
 		--no-header --no-annotate pyproject.toml -o constraints.txt
 
 # Retrain a shipped model and put it in the package.
-classifier segmenter: $(VENV)/.dev
+classifier segmenter generator: $(VENV)/.dev
 	$(BIN)/leafscope train recipes/$@.yaml --data "$(NEED_DATA)" --out runs/leafscope-$@
 	rm -rf $(BUNDLED)/$@ && mkdir -p $(BUNDLED)
 	cp -r runs/leafscope-$@/bundle $(BUNDLED)/$@
@@ -55,6 +70,19 @@ stages: $(VENV)/.dev
 
 bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/interfaces.py "$(NEED_DATA)"
+
+bench-augmentation: $(VENV)/.dev
+	$(BIN)/python benchmarks/augmentation.py "$(NEED_DATA)" labels
+	$(BIN)/python benchmarks/augmentation.py "$(NEED_DATA)" speed
+
+bench-ablation bench-search bench-pipeline: bench-%: $(VENV)/.dev
+	$(BIN)/python benchmarks/$*.py "$(NEED_DATA)"
+
+bench-overload: $(VENV)/.dev
+	$(BIN)/python benchmarks/overload.py "$(NEED_DATA)" 0
+
+bench-soak: $(VENV)/.dev
+	$(BIN)/python benchmarks/overload.py "$(NEED_DATA)" 10
 
 figures: $(VENV)/.dev
 	$(BIN)/python docs/figures/memberships.py
@@ -69,5 +97,5 @@ $(VENV)/.base: pyproject.toml constraints.txt | $(BIN)/python
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) -e '.[train,dev]'
+	$(INSTALL) -e '.[train,tfserving,dev]'
 	@touch $@ $(VENV)/.base

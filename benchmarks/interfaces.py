@@ -1,6 +1,5 @@
 """Diagnoses a second through each interface, with the callers on the server's own cores."""
 
-import re
 import subprocess
 import sys
 import tempfile
@@ -9,14 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import requests
+from servers import COMMAND, server
 
 from leafscope.client import Client
 from leafscope.imaging import read, resize
 from leafscope.imaging.messages import jpeg
 from leafscope.parallel import in_parallel
 from leafscope_training.dataset.manifest import read_manifest
-
-COMMAND = Path(sys.executable).with_name("leafscope")
 
 
 def photo_sets(data: Path, scratch: Path) -> dict[str, list[Path]]:
@@ -52,16 +50,11 @@ def rate(run: Callable[[list[Path]], object], paths: list[Path]) -> str:
 
 
 def main(data: Path) -> None:
-    serve = subprocess.Popen([COMMAND, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True)
-    with serve as server, tempfile.TemporaryDirectory() as scratch:
-        try:
-            sets = photo_sets(data, Path(scratch))
-            address, url = re.findall(r" on ([^,\s]+)", server.stderr.readline())
-            print(f"| Interface | {' | '.join(sets)} |\n| --- |{' ---: |' * len(sets)}")
-            for name, run in interfaces(address, url).items():
-                print(f"| {name} | {' | '.join(rate(run, paths) for paths in sets.values())} |")
-        finally:
-            server.terminate()
+    with server() as running, tempfile.TemporaryDirectory() as scratch:
+        sets = photo_sets(data, Path(scratch))
+        print(f"| Interface | {' | '.join(sets)} |\n| --- |{' ---: |' * len(sets)}")
+        for name, run in interfaces(running.address, running.url).items():
+            print(f"| {name} | {' | '.join(rate(run, paths) for paths in sets.values())} |")
 
 
 if __name__ == "__main__":

@@ -40,6 +40,12 @@ class UnavailableError(LeafscopeError):
     code = 14  # UNAVAILABLE
 
 
+class UnauthenticatedError(LeafscopeError):
+    """The API key is missing or wrong."""
+
+    code = 16  # UNAUTHENTICATED
+
+
 def error_for(code: int, message: str) -> LeafscopeError:
     """The error that a status code stands for."""
     kinds = {kind.code: kind for kind in LeafscopeError.__subclasses__()}

@@ -1,9 +1,11 @@
 """Working on many photos at once."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -11,13 +13,16 @@ _Result = TypeVar("_Result")
 
 # Enough that one slow photo does not idle the other threads.
 _AHEAD_A_THREAD = 16
+_CPU_LIMIT = Path("/sys/fs/cgroup/cpu.max")
 
 
 def usable_cores() -> int:
-    """The cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):  # macOS and Windows lack it.
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may run on, within its container's CPU limit."""
+    if not hasattr(os, "sched_getaffinity"):  # macOS and Windows lack it.
+        return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0))
+    quota, period = _CPU_LIMIT.read_text().split() if _CPU_LIMIT.exists() else ("max", "")
+    return cores if quota == "max" else min(cores, math.ceil(int(quota) / int(period)))
 
 
 def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:

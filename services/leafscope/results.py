@@ -48,12 +48,12 @@ def refusal(image_id: str, error: LeafscopeError) -> Refusal:
     return Refusal(image_id=image_id, error=Error(code=error.code, message=str(error)))
 
 
-def as_json(result: Message) -> str:
+def as_json(result: Message, sort_keys: bool = False) -> str:
     """One line: the protobuf JSON, with the proto's field names and zero values present."""
     document = MessageToDict(
         result, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
     )
-    return json.dumps(document)
+    return json.dumps(document, sort_keys=sort_keys)
 
 
 def cells(result: Result) -> Cells:

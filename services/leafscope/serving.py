@@ -6,40 +6,56 @@ import signal
 from contextlib import AsyncExitStack
 
 from leafscope.gateway.api import LocalApi
-from leafscope.parallel import usable_cores
+from leafscope.rpc.interceptor import CallInterceptor
+from leafscope.rpc.queues import Queues
+from leafscope.rpc.readiness import Readiness
 from leafscope.rpc.server import grpc_server
 from leafscope.rpc.servicers import Servicer
-from leafscope.rpc.workers import Workers
-from leafscope.settings import Backends
+from leafscope.security.keys import ApiKeys
+from leafscope.security.tls import ServerTls
+from leafscope.settings import Backends, Listening
 from leafscope.web.app import web_app
+from leafscope.web.operations import operations_app
 from leafscope.web.server import http_server
 
-_DRAIN_SECONDS = 20
-_WAITING_THREADS_A_CORE = 8
+_BEHIND_THE_GATEWAY = ["classification", "severity", "augmentation"]
 
 
-async def serve(service: str, backends: Backends, host: str, port: int, http_port: int) -> None:
+async def serve(service: str, backends: Backends, listening: Listening) -> None:
     """Serve until SIGTERM or SIGINT. The gateway also serves those behind it, and HTTP."""
-    names = [service, "classification", "severity"] if service == "gateway" else [service]
-    api = LocalApi(backends)
-    for backend in set(names) - {"gateway"}:
+    behind = _BEHIND_THE_GATEWAY if service == "gateway" else []
+    services, api = [service, *behind], LocalApi(backends)
+    for backend in behind or services:
         getattr(api, backend)  # Loaded now, so that a bad bundle stops the start.
-    relays = backends.classification_server or backends.severity_server
-    workers = Workers(usable_cores() * (_WAITING_THREADS_A_CORE if relays else 1))
+    classifies = "classification" in services and not backends.classification_server
+    readiness = Readiness(
+        services, lambda: api.classification.describe_model().model if classifies else ""
+    )
+    queues, keys = Queues(backends, listening.queue), ApiKeys(listening.api_keys)
+    tls = ServerTls(listening.tls, listening.mutual_tls) if listening.tls else None
+    host = f"[{listening.host.strip('[]')}]" if ":" in listening.host else listening.host
 
     stopping = asyncio.Event()
     for each in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(each, stopping.set)
-    host = f"[{host.strip('[]')}]" if ":" in host else host
+    # They stop in the reverse order: first unready, then drained, and metrics last.
     async with AsyncExitStack() as servers:
-        start = servers.enter_async_context
-        port = await start(grpc_server(names, Servicer(api, workers), host, port, _DRAIN_SECONDS))
-        where = f"gRPC on {host}:{port}"
+        start, places = servers.enter_async_context, []
+        if listening.metrics_port is not None:
+            app = operations_app(lambda: readiness.ready)
+            port = await start(http_server(app, (host, listening.metrics_port), "--metrics-port"))
+            places.append(f"metrics on http://{host}:{port}")
         if service == "gateway":
-            http_port = await start(
-                http_server(web_app(api, workers), host, http_port, _DRAIN_SECONDS)
-            )
-            where += f", HTTP on http://{host}:{http_port}"
-        role = "all in one" if len(names) > 1 and not relays else service
-        logging.getLogger(__name__).info("serving %s: %s", role, where)
+            app = web_app(api, queues.diagnosis, keys)
+            port = await start(http_server(app, (host, listening.http_port), "--http-port", tls))
+            places.append(f"HTTP on http{'s' if tls else ''}://{host}:{port}")
+        servicer, interceptor = Servicer(api, queues), CallInterceptor(keys, queues.admit)
+        address = host, listening.port
+        port = await start(
+            grpc_server(services, servicer, interceptor, readiness.checks, address, tls)
+        )
+        places.append(f"gRPC on {host}:{port}")
+        await start(readiness.watched())
+        role = "all in one" if behind and classifies else service
+        logging.getLogger(__name__).info("serving %s: %s", role, ", ".join(reversed(places)))
         await stopping.wait()

@@ -1,9 +1,16 @@
-"""Where the models and services are."""
+"""Where the models and services are, and how a server listens."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-PORTS = {"gateway": 50051, "classification": 50052, "severity": 50053, "http": 50080}
+PORTS = {
+    "gateway": 50051,
+    "classification": 50052,
+    "severity": 50053,
+    "augmentation": 50054,
+    "http": 50080,
+}
+DRAIN_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -13,5 +20,25 @@ class Backends:
     classifier: Path | None = None
     segmenter: Path | None = None
     rules: Path | None = None
+    generator: Path | None = None
+    style_network: str = "vgg16"
+    tfserving: str | None = None
+    tfserving_model: str = "leafscope"
     classification_server: str | None = None
     severity_server: str | None = None
+    augmentation_server: str | None = None
+    tls: Path | None = None
+
+
+@dataclass(frozen=True)
+class Listening:
+    """A server's ports, and who may call it."""
+
+    host: str
+    port: int
+    http_port: int
+    metrics_port: int | None
+    queue: int
+    api_keys: Path | None
+    tls: Path | None
+    mutual_tls: bool

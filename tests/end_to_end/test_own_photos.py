@@ -6,14 +6,12 @@ import keras
 import numpy as np
 import pytest
 import tensorflow as tf
-from typer.testing import CliRunner
 
 from drawing import ROOT, leaf, saved
-from leafscope.cli.main import app
 from leafscope.client import Client, Outcome
 from leafscope.models.bundle import Bundle
 from leafscope.models.litert import LiteRTRuntime
-from processes import results, server
+from processes import results, run, server
 
 CLASSES = {"Okra___healthy": {}, "Okra___Black spot": {"spots": 7, "spot": (10, 10, 10)}}
 RECIPE = """\
@@ -22,13 +20,6 @@ name: okra
 passes: [{network: dcnn, options: {convolutions: 3}, size: 48, epochs: 15, batch_size: 8}]
 abstention: {precision: 0.8}
 """
-
-
-def run(*arguments, status=0):
-    """In this process, which has TensorFlow loaded already."""
-    done = CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False)
-    assert done.exit_code == status, done.output
-    return done.output
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,10 @@ from leafscope.v1.gateway_pb2 import DiagnoseRequest
 from leafscope.v1.gateway_pb2_grpc import GatewayServiceStub
 from processes import leafscope, server, split_servers
 
-SERVICES = {f"leafscope.v1.{name}Service" for name in ("Gateway", "Classification", "Severity")}
+SERVICES = {
+    f"leafscope.v1.{name}Service"
+    for name in ("Gateway", "Classification", "Severity", "Augmentation")
+}
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +45,8 @@ def test_every_call_gives_what_it_gives_in_process(client, gateway):
             each.measure(SAMPLE, method="otsu"),
             each.explain(SAMPLE),
             each.describe_model(),
+            *each.augment(SAMPLE, count=2, seed=3),
+            *each.augment(method="dcgan", label="Grapes/Healthy", count=2),
         ]
 
     with Client(gateway) as remote:
@@ -86,12 +91,18 @@ def test_health_and_reflection_cover_every_service(gateway):
 
 
 @pytest.mark.parametrize("failure", [signal.SIGKILL, signal.SIGSTOP], ids=["dead", "hung"])
-@pytest.mark.parametrize("name", ["classification", "severity"])
-def test_a_service_that_is_down_is_named_within_the_deadline(name, failure):
-    with split_servers() as processes, Client(processes["gateway"].address, timeout=4) as remote:
-        processes[name].send_signal(failure)
-        with pytest.raises(UnavailableError, match=f"^the {name} service"):
+def test_a_service_that_is_down_is_named_and_only_classification_fails_the_call(client, failure):
+    with split_servers() as processes, Client(processes["gateway"].address, timeout=3) as remote:
+        processes["severity"].send_signal(failure)
+        diagnosis = remote.diagnose(SAMPLE)
+        assert diagnosis.predictions == client.diagnose(SAMPLE).predictions
+        assert (diagnosis.severity_failed, diagnosis.HasField("severity")) == (True, False)
+        assert diagnosis.severity_reason.startswith("Severity is missing: the severity service")
+
+        processes["classification"].send_signal(failure)
+        with pytest.raises(UnavailableError, match=r"^the classification service") as caught:
             remote.diagnose(SAMPLE)
+        assert processes["classification"].address not in str(caught.value)
 
 
 def test_a_server_listens_on_loopback_and_keeps_its_port(address):

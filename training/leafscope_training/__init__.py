@@ -2,7 +2,15 @@
 
 import os
 
-# These are read when the libraries are imported. oneDNN trains half again as fast on a CPU.
-os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+# These are read when the libraries are imported.
+for _name, _value in {
+    "TF_ENABLE_ONEDNN_OPTS": "1",  # It trains half again as fast on a CPU.
+    "TF_CPP_MIN_LOG_LEVEL": "2",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_TRAIN_WORKER_GROUP_START_TIMEOUT_S": "600",  # A busy or new node needs over a minute.
+}.items():
+    os.environ.setdefault(_name, _value)
+if not os.environ.get("RAY_ADDRESS"):
+    # Despite its name, this is what keeps a Ray started here on loopback, on every system.
+    os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")

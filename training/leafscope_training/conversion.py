@@ -12,26 +12,27 @@ from leafscope_training.networks.network import Network
 
 
 def outputs_of(network: Network, task: Task) -> keras.Model:
-    """The top with named outputs: logits, and a classifier's features."""
-    outputs = {"logits": network.top.output}
+    """The top with named outputs: logits and a classifier's features, or a generator's images."""
+    outputs = {"images" if task == "generation" else "logits": network.served.output}
     if task == "classification":
         last = network.top.layers[-1]
         outputs["features"] = last.input if network.features is None else network.features
-    return keras.Model(network.top.input, outputs)
+    return keras.Model(network.served.input, outputs)
 
 
 def serving_model(network: Network, task: Task) -> keras.Model:
-    """From pixels to the named outputs."""
+    """From the inputs to the named outputs."""
     return Network(outputs_of(network, task), network.trunk).whole()
 
 
 def write_saved_model(models: Mapping[str, keras.Model], folder: Path, batch: int | None) -> None:
-    """One signature for each model, taking `images`."""
+    """One signature for each model, taking `images`, or a generator's `codes`."""
     archive = keras.export.ExportArchive()
     for name, model in models.items():
         archive.track(model)
-        images = tf.TensorSpec((batch, *model.input_shape[1:]), tf.float32, "images")
-        archive.add_endpoint(name, _inference(model), [images])
+        shape = (batch, *model.input_shape[1:])
+        inputs = tf.TensorSpec(shape, tf.float32, "images" if len(shape) == 4 else "codes")
+        archive.add_endpoint(name, _inference(model), [inputs])
     archive.write_out(str(folder), verbose=False)
 
 
@@ -49,4 +50,4 @@ def tflite(model: keras.Model, precision: str) -> bytes:
 
 
 def _inference(model: keras.Model) -> object:
-    return lambda images: model(images, training=False)
+    return lambda inputs: model(inputs, training=False)

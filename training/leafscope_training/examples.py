@@ -6,25 +6,47 @@ import numpy as np
 import tensorflow as tf
 from numpy.typing import NDArray
 
+from leafscope.parallel import usable_cores
+
 Example: TypeAlias = tuple[NDArray[Any], NDArray[Any]]
+Indices: TypeAlias = NDArray[np.int64]
+
+FILLER = -1
+"""Stands for no example, where a batch must be filled up."""
 
 
 class Examples(Protocol):
     """Inputs with their targets. All randomness comes from `rng`, so that runs repeat."""
+
+    @property
+    def varies(self) -> bool:
+        """Whether an example changes from one draw to the next."""
 
     def __len__(self) -> int: ...
 
     def draw(self, index: int, rng: np.random.Generator) -> Example: ...
 
 
-def batches(
-    examples: Examples, indices: NDArray[np.int64], batch_size: int, seed: tuple[int, ...]
-) -> tf.data.Dataset:
-    """The chosen examples, in order. Each depends only on its index and the seed."""
+def shares(order: Indices, batch_size: int, replicas: int) -> Indices:
+    """Deal each global batch to the replicas, as (step, replica, example), evened with filler."""
+    steps, each = -(-len(order) // batch_size), -(-batch_size // replicas)
+    dealt = np.full((steps, each * replicas), FILLER)
+    dealt[np.divmod(np.arange(len(order)), batch_size)] = order
+    return dealt.reshape(steps, each, replicas).swapaxes(1, 2)
 
-    def draw(batch: NDArray[np.int64]) -> list[NDArray[Any]]:
-        drawn = [examples.draw(int(i), np.random.default_rng([*seed, i])) for i in batch]
-        return [np.stack(column) for column in zip(*drawn, strict=True)]
+
+def batches(
+    examples: Examples, indices: Indices, batch_size: int, seed: tuple[int, ...]
+) -> tf.data.Dataset:
+    """Inputs, targets and weights, in order. Filler weighs nothing, and all else one.
+
+    An example depends only on its index and the seed, whichever worker draws it.
+    """
+
+    def draw(batch: Indices) -> list[NDArray[Any]]:
+        real = np.maximum(batch, 0).tolist()
+        drawn = [examples.draw(i, np.random.default_rng([*seed, i])) for i in real]
+        return [*map(np.stack, zip(*drawn, strict=True)), (batch != FILLER).astype(np.float32)]
 
     specs = [tf.TensorSpec((None, *x.shape[1:]), x.dtype) for x in draw(np.zeros(1, np.int64))]
 
@@ -35,6 +57,6 @@ def batches(
     return (
         tf.data.Dataset.from_tensor_slices(indices)
         .batch(batch_size)
-        .map(load, num_parallel_calls=tf.data.AUTOTUNE)
+        .map(tf.autograph.experimental.do_not_convert(load), num_parallel_calls=usable_cores())
         .prefetch(2)
     )

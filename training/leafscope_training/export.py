@@ -13,7 +13,7 @@ from leafscope_training.networks.network import Network
 from leafscope_training.networks.registry import build
 from leafscope_training.recipe import PassRecipe, Recipe
 
-_SAVED_MODEL = "saved_model"
+SAVED_MODEL = "saved_model"
 
 
 def export(bundle: Bundle, out: Path) -> None:
@@ -27,9 +27,11 @@ def export(bundle: Bundle, out: Path) -> None:
         for each in recipe.passes:
             network = stored_network(each, classes, folder / f"{each.name}.weights.npz")
             for suffix in ("keras", "h5"):
-                network.whole().save(folder / f"{each.name}.{suffix}")
+                Network(network.served, network.trunk).whole().save(
+                    folder / f"{each.name}.{suffix}"
+                )
             models[each.name] = serving_model(network, recipe.task)
-        write_saved_model(models, folder / _SAVED_MODEL, batch=None)
+        write_saved_model(models, folder / SAVED_MODEL, batch=None)
         Bundle.seal(folder, bundle.manifest)
 
 

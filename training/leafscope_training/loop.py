@@ -1,127 +1,136 @@
-"""The one training loop, on tf.distribute, with checkpoints."""
+"""The one training loop, on tf.distribute: one device, a machine's GPUs, or many workers."""
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
 from typing import TypeAlias
 
 import keras
 import numpy as np
 import tensorflow as tf
-from numpy.typing import NDArray
 from rich.progress import Progress
 
 from leafscope.errors import SetupError
-from leafscope_training.examples import Examples, batches
+from leafscope_training.checkpoints import Checkpoints, Epoch, State
+from leafscope_training.examples import Examples, Indices, batches, shares
 from leafscope_training.optimizers import optimizer_for
 from leafscope_training.recipe import PassRecipe
 
-Loss: TypeAlias = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]
-"""From targets and logits to one loss for each example."""
+Judge: TypeAlias = Callable[[tf.Tensor, tf.Tensor], tuple[tf.Tensor, tf.Tensor]]
+"""From targets and logits to a loss and a score for each example."""
+_Batch: TypeAlias = tuple[tf.Tensor, tf.Tensor, tf.Tensor]
 
-_CHECKPOINT_STEPS = 200
+_CHECKPOINT_STEPS = 500
 
 
-@dataclass(frozen=True)
-class Epoch:
-    """Mean losses after one pass over the training examples."""
-
-    number: int
-    train_loss: float
-    val_loss: float
+class DivergedError(SetupError):
+    """The loss is no longer a number."""
 
 
 class Trainer:
-    """Trains a model that was built in `strategy`'s scope, resuming from `folder` if it can."""
+    """Trains a model that was built in `strategy`'s scope, from its latest checkpoint."""
 
     def __init__(
         self,
         strategy: tf.distribute.Strategy,
         model: keras.Model,
-        loss: Loss,
+        judge: Judge,
         recipe: PassRecipe,
         train: Examples,
         val: Examples,
         *,
-        folder: Path,
+        checkpoints: Checkpoints,
         seed: int,
         xla: bool = False,
     ) -> None:
         self._strategy, self._model, self._recipe = strategy, model, recipe
-        self._loss = tf.function(loss, jit_compile=True, autograph=False)
         self._train, self._val, self._seed = train, val, seed
         self._batch_size = min(recipe.batch_size, len(train))
         self._epoch_steps = len(train) // self._batch_size
         with strategy.scope():
-            self._optimizer = optimizer_for(recipe, self._epoch_steps * recipe.epochs)
+            optimizer = optimizer_for(recipe, self._epoch_steps * recipe.epochs)
+            # Small gradients vanish in float16 unless the loss is scaled up.
+            scaled = model.compute_dtype == "float16"
+            self._optimizer = (
+                keras.optimizers.LossScaleOptimizer(optimizer) if scaled else optimizer
+            )
             self._optimizer.build(model.trainable_variables)
+        self._judge = tf.function(judge, jit_compile=True, autograph=False)
         # XLA cannot compile the all-reduce between replicas, so the update stays outside.
         self._gradients = tf.function(self._replica_gradients, jit_compile=xla, autograph=False)
         self._train_step = self._distributed(self._replica_step)
-        self._val_step = self._distributed(self._replica_loss)
-        state = [v.value for v in (*model.variables, *self._optimizer.variables)]
-        self._checkpoints = tf.train.CheckpointManager(
-            tf.train.Checkpoint(state=state), str(folder), max_to_keep=1
-        )
-        self._checkpoints.restore_or_initialize()
+        self._val_step = self._distributed(self._replica_sums)
+
+        self._checkpoints, self._kept = checkpoints, (model.variables, optimizer.variables)
+        self._step, self.history = 0, list[Epoch]()
+        if state := checkpoints.latest():
+            self._step, self.history = state.step, state.epochs
+            for variables, values in zip(self._kept, (state.model, state.optimizer), strict=True):
+                for variable, value in zip(variables, values, strict=True):
+                    variable.assign(value)
 
     def epochs(self, progress: Progress) -> Iterator[Epoch]:
         """Run the epochs that are left, yielding after each one's checkpoint is saved."""
-        step = int(self._optimizer.iterations.numpy())
         total = self._epoch_steps * self._recipe.epochs
-        bar = progress.add_task(f"training {self._recipe.name}", total=total, completed=step)
-        while step < total:
-            epoch, done = divmod(step, self._epoch_steps)
+        bar = progress.add_task(f"training {self._recipe.name}", total=total, completed=self._step)
+        while self._step < total:
+            epoch, done = divmod(self._step, self._epoch_steps)
             order = np.random.default_rng([self._seed, epoch]).permutation(len(self._train))
             order = order[done * self._batch_size : self._epoch_steps * self._batch_size]
             loss = 0.0
             for batch in self._batches(self._train, order, epoch):
-                loss += float(self._train_step(batch))
+                loss += float(self._train_step(batch).numpy()[0])
                 if not math.isfinite(loss):
-                    raise SetupError(f"training diverged at step {step}; lower learning_rate")
-                step += 1
-                if step % _CHECKPOINT_STEPS == 0 or step % self._epoch_steps == 0:
-                    self._checkpoints.save(step)
+                    raise DivergedError(
+                        f"training diverged at step {self._step}; lower learning_rate"
+                    )
+                self._step += 1
+                if self._step % _CHECKPOINT_STEPS == 0 and self._step % self._epoch_steps:
+                    self._save()
                 progress.advance(bar)
-            yield Epoch(epoch + 1, loss / len(order), self._val_loss())
+            self.history.append(Epoch(epoch + 1, loss / len(order), *self._validate()))
+            self._save()
+            yield self.history[-1]
 
-    def _val_loss(self) -> float:
+    def _save(self) -> None:
+        model, optimizer = ([each.numpy() for each in variables] for variables in self._kept)
+        self._checkpoints.save(State(self._step, self.history, model, optimizer))
+
+    def _validate(self) -> tuple[float, float]:
         val = self._batches(self._val, np.arange(len(self._val)), 0)
-        return sum(float(self._val_step(batch)) for batch in val) / len(self._val)
+        loss, score = np.sum([self._val_step(batch) for batch in val], axis=0, dtype=float)
+        if not math.isfinite(loss):
+            raise DivergedError(f"training diverged by step {self._step}; lower learning_rate")
+        return float(loss / len(self._val)), float(score / len(self._val))
 
-    def _batches(
-        self, examples: Examples, order: NDArray[np.int64], epoch: int
-    ) -> tf.distribute.DistributedDataset:
-        def shard(context: tf.distribute.InputContext) -> tf.data.Dataset:
-            mine = order[context.input_pipeline_id :: context.num_input_pipelines]
-            size = context.get_per_replica_batch_size(self._batch_size)
-            return batches(examples, mine, size, (self._seed, epoch))
+    def _batches(self, examples: Examples, order: Indices, epoch: int) -> Iterator[_Batch]:
+        size = min(self._batch_size, len(order))
+        dealt = shares(order, size, self._strategy.num_replicas_in_sync)
 
-        return self._strategy.distribute_datasets_from_function(shard)
+        def of_this_worker(context: tf.distribute.InputContext) -> tf.data.Dataset:
+            mine = np.split(dealt, context.num_input_pipelines, axis=1)[context.input_pipeline_id]
+            return batches(examples, mine.ravel(), dealt.shape[-1], (self._seed, epoch))
 
-    def _distributed(self, step: Loss) -> Callable[[tuple[tf.Tensor, tf.Tensor]], tf.Tensor]:
-        def total(batch: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
+        yield from self._strategy.distribute_datasets_from_function(of_this_worker)
+
+    def _distributed(self, step: Callable[..., tf.Tensor]) -> Callable[[_Batch], tf.Tensor]:
+        def total(batch: _Batch) -> tf.Tensor:
             return self._strategy.reduce("SUM", self._strategy.run(step, batch), None)
 
         return tf.function(total, autograph=False, reduce_retracing=True)  # type: ignore[no-any-return]
 
-    def _replica_loss(
-        self, inputs: tf.Tensor, targets: tf.Tensor, training: bool = False
-    ) -> tf.Tensor:
-        logits = self._model(tf.cast(inputs, tf.float32), training=training)
-        return tf.reduce_sum(self._loss(targets, logits))
+    def _replica_sums(self, *batch: tf.Tensor, training: bool = False) -> tf.Tensor:
+        inputs, targets, weights = batch
+        logits = tf.cast(self._model(tf.cast(inputs, tf.float32), training=training), tf.float32)
+        return tf.reduce_sum(tf.stack(self._judge(targets, logits)) * weights, axis=1)
 
-    def _replica_gradients(
-        self, inputs: tf.Tensor, targets: tf.Tensor
-    ) -> tuple[tf.Tensor, list[tf.Tensor]]:
+    def _replica_gradients(self, *batch: tf.Tensor) -> tuple[tf.Tensor, list[tf.Tensor]]:
         with tf.GradientTape() as tape:
-            loss = self._replica_loss(inputs, targets, training=True)
+            sums = self._replica_sums(*batch, training=True)
             # The replicas' gradients are summed, so each divides by the global batch.
-            share = loss / self._batch_size
-        return loss, tape.gradient(share, self._model.trainable_variables)
+            share = self._optimizer.scale_loss(sums[0] / self._batch_size)
+        return sums, tape.gradient(share, self._model.trainable_variables)
 
-    def _replica_step(self, inputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
-        loss, gradients = self._gradients(inputs, targets)
+    def _replica_step(self, *batch: tf.Tensor) -> tf.Tensor:
+        sums, gradients = self._gradients(*batch)
         self._optimizer.apply(gradients, self._model.trainable_variables)
-        return loss
+        return sums

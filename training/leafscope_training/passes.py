@@ -1,4 +1,4 @@
-"""Training one pass of a recipe, in a work folder that lets it resume."""
+"""One pass of a recipe, made ready to train in a work folder that lets it resume."""
 
 import hashlib
 from collections.abc import Set
@@ -7,72 +7,85 @@ from functools import partial
 from pathlib import Path
 
 import keras
+import numpy as np
 import tensorflow as tf
 from rich.progress import Progress
 
 from leafscope.errors import SetupError
+from leafscope_training import devices
+from leafscope_training.cache import CachedExamples, Transform
+from leafscope_training.checkpoints import Checkpoints, FolderCheckpoints
 from leafscope_training.examples import Examples
 from leafscope_training.loop import Trainer
 from leafscope_training.networks.network import Network
 from leafscope_training.networks.registry import build
 from leafscope_training.recipe import PassRecipe
-from leafscope_training.task import Task
-from leafscope_training.trunk_cache import CachedTrunk
+from leafscope_training.task import Task, TrainedPass
 
-_SHAPE_THE_CACHE = {"network", "size", "augment", "field_repeats", "per_class"}
+_SHAPE_THE_PIXELS = {"size", "augment", "plain_views", "field_repeats", "per_class"}
+_SHAPE_THE_TRUNK = _SHAPE_THE_PIXELS | {"network", "precision"}
 _SHAPE_THE_WEIGHTS = PassRecipe.model_fields.keys() - {"name", "serving_size", "precision"}
 
 
 @dataclass(frozen=True)
-class TrainedPass:
-    """A trained network, and the part of it that takes `examples`."""
+class PassJob:
+    """All that a process needs to train a pass. Work is filed by its settings, so none is
+    wrongly reused."""
 
     recipe: PassRecipe
-    network: Network
-    model: keras.Model
-    examples: Examples
+    task: Task
+    seed: int
+    out: Path
 
+    @property
+    def checkpoints(self) -> FolderCheckpoints:
+        return FolderCheckpoints(self._folder("checkpoints", _SHAPE_THE_WEIGHTS))
 
-def train_pass(
-    recipe: PassRecipe, task: Task, work: Path, seed: int, progress: Progress
-) -> TrainedPass:
-    """Train what is left to train. Work is filed by its settings, so none is wrongly reused."""
-
-    def folder(kind: str, fields: Set[str], detail: object = "") -> Path:
-        settings = (
-            f"{recipe.model_dump_json(include=set(fields))} {seed} {task.data_digest} {detail}"
+    def start(
+        self,
+        progress: Progress,
+        strategy: tf.distribute.Strategy | None = None,
+        checkpoints: Checkpoints | None = None,
+    ) -> tuple[TrainedPass, Trainer]:
+        """The pass, and the trainer that has yet to run its remaining epochs."""
+        recipe, strategy = self.recipe, strategy or devices.local_strategy()
+        keras.utils.set_random_seed(self.seed)
+        with strategy.scope(), devices.building_in(devices.best_policy()):
+            network = build(recipe, len(self.task.labels), recipe.size)
+            model = network.top if recipe.cache_trunk else network.whole()
+        train, val = self._examples(network, progress)
+        trainer = Trainer(
+            strategy,
+            model,
+            partial(self.task.judge, recipe),
+            recipe,
+            train,
+            val,
+            checkpoints=checkpoints or self.checkpoints,
+            seed=self.seed,
+            xla=network.xla,
         )
-        return work / f"{kind}-{hashlib.sha256(settings.encode()).hexdigest()[:12]}"
+        return TrainedPass(recipe, network, train), trainer
 
-    keras.utils.set_random_seed(seed)
-    several_gpus = len(tf.config.list_logical_devices("GPU")) > 1
-    strategy = tf.distribute.MirroredStrategy() if several_gpus else tf.distribute.get_strategy()
-    with strategy.scope():
-        network = build(recipe, len(task.labels), recipe.size)
-        model = network.top if recipe.cache_trunk else network.whole()
+    def _examples(self, network: Network, progress: Progress) -> list[Examples]:
+        recipe = self.recipe
+        transform: Transform = np.asarray
+        folder = self._folder("pixels", _SHAPE_THE_PIXELS)
+        if recipe.cache_trunk:
+            if network.trunk is None:
+                raise SetupError(f"{recipe.network} has no frozen trunk; remove cache_trunk")
+            transform = devices.frozen(network.trunk, recipe.precision)
+            shape = network.trunk.count_params(), network.trunk.output_shape
+            folder = self._folder("trunk", _SHAPE_THE_TRUNK, shape)
+        drawn = {"train": self.task.train_examples(recipe), "val": self.task.val_examples(recipe)}
+        return [
+            each
+            if each.varies and not recipe.cache_trunk
+            else CachedExamples(each, folder / split, self.seed, progress, transform)
+            for split, each in drawn.items()
+        ]
 
-    train, val = task.train_examples(recipe), task.val_examples(recipe)
-    if recipe.cache_trunk:
-        if network.trunk is None:
-            raise SetupError(f"{recipe.network} has no frozen trunk; remove cache_trunk")
-        cache = folder("trunk", _SHAPE_THE_CACHE, network.trunk.count_params())
-        train = CachedTrunk(network, train, cache / "train", seed, progress)
-        val = CachedTrunk(network, val, cache / "val", seed, progress)
-
-    trainer = Trainer(
-        strategy,
-        model,
-        partial(task.loss, recipe),
-        recipe,
-        train,
-        val,
-        folder=folder("checkpoints", _SHAPE_THE_WEIGHTS),
-        seed=seed,
-        xla=network.xla,
-    )
-    for epoch in trainer.epochs(progress):
-        progress.console.print(
-            f"{recipe.name}, epoch {epoch.number} of {recipe.epochs}: "
-            f"loss {epoch.train_loss:.4f}, val loss {epoch.val_loss:.4f}"
-        )
-    return TrainedPass(recipe, network, model, train)
+    def _folder(self, kind: str, fields: Set[str], detail: object = "") -> Path:
+        chosen = self.recipe.model_dump_json(include=set(fields), exclude_defaults=True)
+        settings = f"{chosen} {self.seed} {self.task.data_digest} {detail}"
+        return self.out / "work" / f"{kind}-{hashlib.sha256(settings.encode()).hexdigest()[:12]}"

@@ -31,6 +31,7 @@ class PassRecipe(Section):
     label_smoothing: Share = 0
 
     augment: bool = False
+    plain_views: bool = False
     cache_trunk: bool = False
     field_repeats: PositiveInt = 1
     per_class: PositiveInt | None = None
@@ -57,6 +58,8 @@ class Recipe(Section):
     version: PositiveInt = 1
     task: Task = "classification"
     seed: int = Field(default=0, ge=0)
+    labels: list[str] = []
+    """The labels to train on, where that is not all of the dataset's."""
     passes: list[PassRecipe] = Field(min_length=1)
     abstention: Abstention = Abstention()
 

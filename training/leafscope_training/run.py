@@ -1,30 +1,37 @@
 """From a recipe and a dataset to a bundle."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+from rich.progress import Progress
 
 from leafscope.models.bundle import Bundle
 from leafscope.models.manifest import Label, Manifest, Pass
-from leafscope_training.classification.task import ClassificationTask
+from leafscope_training import journal
 from leafscope_training.conversion import serving_model, tflite
 from leafscope_training.export import new_bundle_folder, stored_network
-from leafscope_training.passes import TrainedPass, train_pass
+from leafscope_training.passes import PassJob
+from leafscope_training.progress import progress_bars
 from leafscope_training.recipe import Recipe
-from leafscope_training.segmentation.task import SegmentationTask
+from leafscope_training.task import TrainedPass
+from leafscope_training.tasks import task_for
 
 
-def train(recipe: Recipe, data: Path, out: Path) -> Bundle:
-    """Train into `out/bundle`. Run again, it resumes from the checkpoints in `out/work`."""
-    kind = ClassificationTask if recipe.task == "classification" else SegmentationTask
-    task = kind(data, recipe.seed)
-    console = Console(stderr=True, soft_wrap=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True) as progress:
-        trained = [train_pass(p, task, out / "work", recipe.seed, progress) for p in recipe.passes]
+def train(
+    recipe: Recipe, data: Path, out: Path, delegate: Callable[[list[PassJob]], None] | None = None
+) -> Bundle:
+    """Train into `out/bundle`. Run again, it resumes from the checkpoints in `out/work`.
 
-    console.print("converting, and checking on the validation split")
+    `delegate` has the epochs run elsewhere, and leaves each job's last checkpoint here.
+    """
+    task = task_for(recipe, data)
+    jobs = [PassJob(each, task, recipe.seed, out.absolute()) for each in recipe.passes]
+    if delegate:
+        delegate(jobs)
+    with progress_bars() as progress:
+        trained = [train_pass(job, progress) for job in jobs]
+
+    progress.console.print("converting, and checking the files that will be served")
     with new_bundle_folder(out / "bundle") as folder:
         manifest = Manifest(
             format_version=1,
@@ -38,6 +45,14 @@ def train(recipe: Recipe, data: Path, out: Path) -> Bundle:
         )
         Bundle.seal(folder, task.finish(Bundle.seal(folder, manifest), recipe, trained))
     return Bundle.open(out / "bundle")
+
+
+def train_pass(job: PassJob, progress: Progress) -> TrainedPass:
+    """Run the epochs that are left, in this process."""
+    trained, trainer = job.start(progress)
+    for epoch in trainer.epochs(progress):
+        journal.record(job, trained, epoch, progress)
+    return trained
 
 
 def _write_pass(trained: TrainedPass, recipe: Recipe, classes: int, folder: Path) -> Pass:

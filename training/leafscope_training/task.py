@@ -1,18 +1,31 @@
-"""What the training run needs to know about a kind of model."""
+"""What a training run needs to know about a kind of model."""
 
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
-import keras
+from keras import KerasTensor
 
+from leafscope.models.bundle import Bundle
+from leafscope.models.manifest import Manifest
 from leafscope_training.examples import Examples
-from leafscope_training.recipe import PassRecipe
+from leafscope_training.networks.network import Network
+from leafscope_training.recipe import PassRecipe, Recipe
+
+
+@dataclass(frozen=True)
+class TrainedPass:
+    """A network, and the examples as it was trained on them."""
+
+    recipe: PassRecipe
+    network: Network
+    examples: Examples
 
 
 class Task(Protocol):
-    """Labels, examples and a loss."""
+    """Labels, examples, a loss, and the checks that complete a bundle."""
 
-    @property
-    def labels(self) -> list[str]: ...
+    labels: list[str]
 
     @property
     def data_digest(self) -> str: ...
@@ -21,7 +34,14 @@ class Task(Protocol):
 
     def val_examples(self, recipe: PassRecipe) -> Examples: ...
 
-    def loss(
-        self, recipe: PassRecipe, targets: keras.KerasTensor, logits: keras.KerasTensor
-    ) -> keras.KerasTensor:
-        """One loss for each example."""
+    def judge(
+        self, recipe: PassRecipe, targets: KerasTensor, logits: KerasTensor
+    ) -> tuple[KerasTensor, KerasTensor]:
+        """Each example's loss, and its score: what a search raises."""
+
+    def review(self, trained: TrainedPass, epoch: int, out: Path) -> dict[str, float]:
+        """Further figures after an epoch. Pictures of the progress may go into `out`."""
+        return {}
+
+    def finish(self, draft: Bundle, recipe: Recipe, trained: list[TrainedPass]) -> Manifest:
+        """The manifest, with what was measured on the files that will be served."""

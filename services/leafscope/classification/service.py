@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from leafscope import calls
 from leafscope.classification import occlusion
 from leafscope.classification.decision import Decision, Look, decide, settles
 from leafscope.classification.familiarity import Prototypes
@@ -93,9 +94,15 @@ class Classifier:
 
     def look(self, network: Pass, pixels: Pixels) -> Look:
         """Run one pass."""
-        outputs = self._runtime.run(network.name, _input(network, pixels)[None])
+        with calls.step(f"classify_{network.name}"):
+            outputs = self._runtime.run(network.name, _input(network, pixels)[None])
         nearest = self._prototypes[network.name].nearest(outputs["features"][0])
         return Look(outputs["logits"][0], *nearest)
+
+    def features(self, pixels: Pixels) -> Floats:
+        """The first pass's summary of a photo, for comparing it with others."""
+        first = self._passes[0]
+        return np.asarray(self._runtime.run(first.name, _input(first, pixels)[None])["features"][0])
 
     def _decide(self, pixels: Pixels, crop: str, fast: bool) -> tuple[Decision, list[Pass]]:
         crop = crop and crop_among(crop, (each.label for each in self._labels))

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from leafscope.cli import photos, serve, survey
+from leafscope.cli import augment, photos, serve, survey
 from leafscope.errors import InvalidInputError, LeafscopeError, SetupError
 
 
@@ -48,7 +48,11 @@ def _options(
 
 for _command in (photos.diagnose, photos.severity, photos.explain, photos.labels):
     app.command()(_command)
+app.command()(augment.augment)
 app.command()(survey.survey)
 app.command()(serve.serve)
 for _entry in entry_points(group="leafscope.commands"):
-    app.command(_entry.name)(_entry.load())
+    if isinstance(_found := _entry.load(), typer.Typer):
+        app.add_typer(_found, name=_entry.name)
+    else:
+        app.command(_entry.name)(_found)

@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -18,7 +18,11 @@ Overlay = Annotated[
 Crop = Annotated[str, Option(metavar="NAME", help="The crop, if you know it, such as maize.")]
 Server = Annotated[
     str | None,
-    Option(metavar="HOST:PORT", envvar="LEAFSCOPE_SERVER", help="Call a server to do the work."),
+    Option(
+        metavar="HOST:PORT",
+        envvar="LEAFSCOPE_SERVER",
+        help="Call a server, with LEAFSCOPE_API_KEY and LEAFSCOPE_SERVER_TLS if they are set.",
+    ),
 ]
 Classifier = Annotated[
     Path | None,
@@ -28,6 +32,16 @@ Segmenter = Annotated[
     Path | None,
     Option(metavar="BUNDLE", envvar="LEAFSCOPE_SEGMENTER", help="Use your own segmenter."),
 ]
+Generator = Annotated[
+    Path | None,
+    Option(metavar="BUNDLE", envvar="LEAFSCOPE_GENERATOR", help="Use your own DCGAN generator."),
+]
+StyleNetwork = Annotated[
+    Literal["vgg16", "vgg19"],
+    Option(envvar="LEAFSCOPE_STYLE_NETWORK", help="Whose features style transfer compares."),
+]
+Size = Annotated[int, Option(help="The new photos' longer side, in pixels; 0 keeps it.")]
+Steps = Annotated[int, Option(help="Steps of style transfer for each photo; 0 means 20.")]
 RuleFile = Annotated[
     Path | None,
     Option(metavar="FILE", envvar="LEAFSCOPE_RULES", help="Grade with your own rules first."),

@@ -14,22 +14,15 @@ class PictureFolder:
 
     def __init__(self, folder: Path, field: str, suffix: str, photos: list[str]) -> None:
         self._folder, self._field, self._suffix = folder, field, suffix
-        self._root = os.path.commonpath([_absolute(photo).parent for photo in photos])
+        self._names = relative_names(photos)
         self._saved: list[Path] = []
 
     def move_from(self, result: Message, photo: str) -> None:
         """Save the result's picture, if it has one, and take it out of the result."""
-        if not result.HasField(self._field):
-            return
-        picture, stem = getattr(result, self._field), _absolute(photo).relative_to(self._root)
-        for number in count(1):
-            target = self._folder / f"{stem}{f'.{number}' * (number > 1)}{self._suffix}"
-            if not target.exists() or target.read_bytes() == picture:
-                break
-        with whole(target) as draft:
-            draft.write_bytes(picture)
-        self._saved.append(target)
-        result.ClearField(self._field)
+        if result.HasField(self._field):
+            stem = self._folder / self._names[photo]
+            self._saved.append(save_new(stem, self._suffix, getattr(result, self._field)))
+            result.ClearField(self._field)
 
     def summary(self) -> str:
         if len(self._saved) == 1:
@@ -37,5 +30,20 @@ class PictureFolder:
         return f"{len(self._saved)} pictures in {self._folder}"
 
 
-def _absolute(path: str) -> Path:
-    return Path(os.path.abspath(path))  # noqa: PTH100 - `resolve` would rename a linked photo.
+def relative_names(photos: list[str]) -> dict[str, Path]:
+    """Each photo's path from the deepest folder that holds them all."""
+    # `resolve` would rename a linked photo.
+    absolute = {photo: Path(os.path.abspath(photo)) for photo in photos}  # noqa: PTH100
+    root = os.path.commonpath([path.parent for path in absolute.values()])
+    return {photo: path.relative_to(root) for photo, path in absolute.items()}
+
+
+def save_new(stem: Path, suffix: str, picture: bytes) -> Path:
+    """Save a picture, with a number in its name if another one has that name."""
+    for number in count(1):
+        target = Path(f"{stem}{f'.{number}' * (number > 1)}{suffix}")
+        if not target.exists() or target.read_bytes() == picture:
+            break
+    with whole(target) as draft:
+        draft.write_bytes(picture)
+    return target

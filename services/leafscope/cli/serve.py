@@ -1,78 +1,109 @@
 """`leafscope serve`."""
 
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from leafscope.cli import options
-from leafscope.settings import PORTS, Backends
+from leafscope.errors import SetupError
+from leafscope.settings import PORTS, Backends, Listening
 
 _LOOPBACK = "127.0.0.1"
 
 
+def _option(name: str, text: str, **rest: Any) -> Any:
+    return Option(
+        f"--{name}", envvar=f"LEAFSCOPE_{name.upper().replace('-', '_')}", help=text, **rest
+    )
+
+
+def _port(name: str, text: str) -> Any:
+    return _option(name, text, min=0, max=65535)
+
+
+def _behind(name: str) -> Any:
+    text = f"Where the gateway finds {name}; by default port {PORTS[name]} on this machine."
+    return _option(f"{name}-server", text, metavar="HOST:PORT")
+
+
 def serve(
     service: Annotated[
-        Literal["gateway", "classification", "severity"] | None,
+        Literal["gateway", "classification", "severity", "augmentation"] | None,
         Argument(help="One service. With none, all run in this process."),
     ] = None,
-    host: Annotated[str, Option(envvar="LEAFSCOPE_HOST", help="Address to listen on.")] = _LOOPBACK,
+    host: Annotated[str, _option("host", "Address to listen on.")] = _LOOPBACK,
     port: Annotated[
-        int | None,
-        Option(
-            min=0,
-            max=65535,
-            envvar="LEAFSCOPE_PORT",
-            help="By default 50051, or 50052 for classification and 50053 for severity.",
-        ),
+        int | None, _port("port", "By default 50051, or the port where the gateway looks for it.")
     ] = None,
     http_port: Annotated[
         int | None,
-        Option(
-            min=0,
-            max=65535,
-            envvar="LEAFSCOPE_HTTP_PORT",
-            help="The gateway's HTTP port: by default 50080, or any free one if --port is given.",
-        ),
+        _port("http-port", "The gateway's: by default 50080, or any free one if --port is given."),
     ] = None,
-    classification_server: Annotated[
-        str | None,
-        Option(
-            metavar="HOST:PORT",
-            envvar="LEAFSCOPE_CLASSIFICATION_SERVER",
-            help="Where the gateway finds classification; by default its port on this machine.",
-        ),
+    metrics_port: Annotated[
+        int | None, _port("metrics-port", "Serve /metrics, /livez and /readyz, in plain HTTP.")
     ] = None,
-    severity_server: Annotated[
-        str | None,
-        Option(
-            metavar="HOST:PORT",
-            envvar="LEAFSCOPE_SEVERITY_SERVER",
-            help="Where the gateway finds severity; by default its port on this machine.",
-        ),
+    queue: Annotated[int, _option("queue", "Calls that may wait; more are refused.", min=0)] = 256,
+    log_level: Annotated[
+        Literal["debug", "info", "warning", "error"], _option("log-level", "info logs each call.")
+    ] = "info",
+    api_keys: Annotated[
+        Path | None, _option("api-keys", "Need one of these keys, one a line.", metavar="FILE")
     ] = None,
+    tls: Annotated[
+        Path | None, _option("tls", "Serve TLS with this tls.crt and tls.key.", metavar="DIR")
+    ] = None,
+    mutual_tls: Annotated[
+        bool, _option("mutual-tls", "Need a client certificate that ca.crt in --tls has signed.")
+    ] = False,
+    classification_server: Annotated[str | None, _behind("classification")] = None,
+    severity_server: Annotated[str | None, _behind("severity")] = None,
+    augmentation_server: Annotated[str | None, _behind("augmentation")] = None,
+    backend_tls: Annotated[
+        Path | None,
+        _option("backend-tls", "Call those with this ca.crt, tls.crt and tls.key.", metavar="DIR"),
+    ] = None,
+    tfserving: Annotated[
+        str | None, _option("tfserving", "Classify through TF Serving there.", metavar="HOST:PORT")
+    ] = None,
+    tfserving_model: Annotated[
+        str,
+        _option("tfserving-model", "Its NAME, NAME:VERSION or NAME:LABEL; by default the latest."),
+    ] = Backends.tfserving_model,
     classifier: options.Classifier = None,
     segmenter: options.Segmenter = None,
     rules: options.RuleFile = None,
+    generator: options.Generator = None,
+    style_network: options.StyleNetwork = "vgg16",
 ) -> None:
     """Serve gRPC, HTTP and the web page, all in one or a service at a time."""
-    import asyncio
-    import logging
-
-    from leafscope import serving
-    from leafscope.errors import SetupError
-
-    if service == "gateway":
-        classification_server = classification_server or f"{_LOOPBACK}:{PORTS['classification']}"
-        severity_server = severity_server or f"{_LOOPBACK}:{PORTS['severity']}"
-    elif service:
-        classification_server = severity_server = None
-    if (classification_server and classifier) or (severity_server and (segmenter or rules)):
-        raise SetupError("give bundles and rules to the service that uses them, not to the gateway")
-    backends = Backends(classifier, segmenter, rules, classification_server, severity_server)
-    name = service or "gateway"
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    given = {
+        "classification": (classification_server, classifier or tfserving),
+        "severity": (severity_server, segmenter or rules),
+        "augmentation": (augmentation_server, generator),
+    }
+    servers: dict[str, Any] = {}
+    for name, (address, own_model) in given.items():
+        if service == "gateway" or (address and not service):
+            servers[f"{name}_server"] = address or f"{_LOOPBACK}:{PORTS[name]}"
+            if own_model:
+                raise SetupError(f"give models and rules to the {name} service, not to the gateway")
+    if classifier and tfserving:
+        raise SetupError("TF Serving has its own classifier; publish yours with `leafscope export`")
+    if mutual_tls and not tls:
+        raise SetupError("--mutual-tls needs --tls")
     if http_port is None:  # Two servers given different ports must not meet on this one.
         http_port = PORTS["http"] if port is None else 0
-    asyncio.run(
-        serving.serve(name, backends, host, PORTS[name] if port is None else port, http_port)
-    )
+    name = service or "gateway"
+    port = PORTS[name] if port is None else port
+
+    import asyncio
+
+    from leafscope import serving
+    from leafscope.telemetry import logs, traces
+
+    logs.start_logging(log_level)
+    traces.start_tracing(name)
+    models = classifier, segmenter, rules, generator, style_network, tfserving, tfserving_model
+    listening = Listening(host, port, http_port, metrics_port, queue, api_keys, tls, mutual_tls)
+    asyncio.run(serving.serve(name, Backends(*models, **servers, tls=backend_tls), listening))

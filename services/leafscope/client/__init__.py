@@ -9,6 +9,7 @@ from leafscope.errors import (
     LeafscopeError,
     OverloadedError,
     SetupError,
+    UnauthenticatedError,
     UnavailableError,
 )
 from leafscope.v1.classification_pb2 import Doubt, Outcome
@@ -28,5 +29,6 @@ __all__ = [
     "Refusal",
     "SetupError",
     "Stage",
+    "UnauthenticatedError",
     "UnavailableError",
 ]

@@ -20,6 +20,7 @@ class AsyncClient:
         self.classify = _awaitable(client.classify)
         self.measure = _awaitable(client.measure)
         self.explain = _awaitable(client.explain)
+        self.augment = _async_iterable(client.augment)
         self.describe_model = _awaitable(client.describe_model)
         self.close = _awaitable(client.close)
 

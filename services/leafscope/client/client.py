@@ -2,10 +2,11 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Self, TypeAlias
 
+from leafscope.augmentation import limits
 from leafscope.client.photos import Photo, image_fields, name_of
 from leafscope.client.remote_api import RemoteApi
 from leafscope.errors import InvalidInputError, SetupError
@@ -13,6 +14,7 @@ from leafscope.gateway.api import LocalApi
 from leafscope.results import refusal
 from leafscope.rpc.connection import DEFAULT_TIMEOUT
 from leafscope.settings import Backends
+from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse, Style
 from leafscope.v1.classification_pb2 import (
     ClassifyRequest,
     ClassifyResponse,
@@ -30,7 +32,9 @@ _Path: TypeAlias = str | os.PathLike[str]
 class Client:
     """Calls `server` (`host:port`), or with none runs the models here. Threads may share it.
 
-    `classifier`, `segmenter` and `rules` replace the shipped bundles and rules in this process.
+    `classifier`, `segmenter`, `generator` and `rules` replace the shipped ones in this process.
+    `tls` is True for a public certificate, or a folder with ca.crt and, for mutual TLS, tls.crt
+    and tls.key. It defaults to LEAFSCOPE_SERVER_TLS, and `api_key` to LEAFSCOPE_API_KEY.
     The protos describe each option and result; a failure is a `LeafscopeError`.
     """
 
@@ -39,16 +43,22 @@ class Client:
         server: str | None = None,
         *,
         timeout: float = DEFAULT_TIMEOUT,
+        api_key: str | None = None,
+        tls: _Path | bool | None = None,
         classifier: _Path | None = None,
         segmenter: _Path | None = None,
         rules: _Path | None = None,
+        generator: _Path | None = None,
+        style_network: str = Backends.style_network,
     ) -> None:
-        backends = Backends(_path(classifier), _path(segmenter), _path(rules))
+        backends = Backends(
+            _path(classifier), _path(segmenter), _path(rules), _path(generator), style_network
+        )
         if server and backends != Backends():
             raise SetupError(
                 "a server uses its own bundles and rules; give them to `leafscope serve`"
             )
-        self._api = RemoteApi(server, timeout) if server else LocalApi(backends)
+        self._api = RemoteApi(server, timeout, api_key, tls) if server else LocalApi(backends)
 
     def diagnose(
         self,
@@ -146,6 +156,32 @@ class Client:
     def explain(self, photo: Photo, *, crop: str = "") -> ExplainResponse:
         """Map the parts of the photo that the best label rests on."""
         return self._api.explain(ExplainRequest(**image_fields(photo), crop=crop))
+
+    def augment(
+        self,
+        photo: Photo | None = None,
+        *,
+        method: str = "basic",
+        count: int = 1,
+        seed: int = 0,
+        label: str = "",
+        styles: Sequence[Photo] = (),
+        steps: int = 0,
+        size: int = 0,
+    ) -> Iterator[AugmentResponse]:
+        """Make new photos from this one or, with `dcgan`, from a label alone."""
+        limits.check(method, count=count, seed=seed, steps=steps, size=size, styles=len(styles))
+        request = AugmentRequest(
+            **({} if photo is None else image_fields(photo)),
+            method=method,
+            count=count,
+            seed=seed,
+            label=label,
+            styles=[Style(**image_fields(each)) for each in styles[:count]],
+            steps=steps,
+            size_pixels=size,
+        )
+        return self._api.augment(request)
 
     def describe_model(self) -> DescribeModelResponse:
         """The classifier in use, with its labels."""

@@ -1,8 +1,14 @@
 """The API's calls, made to a server."""
 
+import os
 from collections.abc import Iterator
+from pathlib import Path
 
+from leafscope.errors import SetupError
+from leafscope.rpc.channels import Channel
 from leafscope.rpc.connection import Connection
+from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse
+from leafscope.v1.augmentation_pb2_grpc import AugmentationServiceStub
 from leafscope.v1.classification_pb2 import (
     ClassifyRequest,
     ClassifyResponse,
@@ -22,33 +28,47 @@ from leafscope.v1.gateway_pb2_grpc import GatewayServiceStub
 from leafscope.v1.severity_pb2 import MeasureRequest, MeasureResponse
 from leafscope.v1.severity_pb2_grpc import SeverityServiceStub
 
+_SWITCHES = {"": False, "0": False, "false": False, "1": True, "true": True}
+
 
 class RemoteApi:
-    """The counterpart of `LocalApi`."""
+    """The counterpart of `LocalApi`. A key or TLS setting of None comes from the environment."""
 
-    def __init__(self, address: str, timeout: float) -> None:
-        connection = Connection("the server", address)
-        self._call, self._receive, self._timeout = connection.call, connection.receive, timeout
-        self.close = connection.channel.close
-        self._gateway = GatewayServiceStub(connection.channel)
-        self._classification = ClassificationServiceStub(connection.channel)
-        self._severity = SeverityServiceStub(connection.channel)
+    def __init__(
+        self,
+        address: str,
+        timeout: float,
+        api_key: str | None,
+        tls: os.PathLike[str] | str | bool | None,
+    ) -> None:
+        key = (os.environ.get("LEAFSCOPE_API_KEY", "") if api_key is None else api_key).strip()
+        if not (key.isascii() and key.isprintable()):
+            raise SetupError("an API key is one line of ASCII text")
+        tls = str(os.environ.get("LEAFSCOPE_SERVER_TLS", "") if tls is None else tls)
+        channel = Channel(address, _SWITCHES.get(tls.lower(), Path(tls)))
+        headers = (("authorization", f"Bearer {key}"),) if key else ()
+        connection = Connection(f"the server at {address}", channel, timeout, headers)
+        self._call, self._stream, self._stub = connection.call, connection.stream, connection.stub
+        self.close = connection.close
 
     def diagnose(self, request: DiagnoseRequest) -> DiagnoseResponse:
-        return self._call(self._gateway.Diagnose, request, self._timeout)
+        return self._call(self._stub(GatewayServiceStub).Diagnose, request)
 
     def diagnose_many(self, requests: Iterator[DiagnoseRequest]) -> Iterator[DiagnoseManyResponse]:
-        stream = self._gateway.DiagnoseMany(DiagnoseManyRequest(request=each) for each in requests)
-        return self._receive(stream, self._timeout)
+        wrapped = (DiagnoseManyRequest(request=each) for each in requests)
+        return self._stream(self._stub(GatewayServiceStub).DiagnoseMany, wrapped)
 
     def classify(self, request: ClassifyRequest) -> ClassifyResponse:
-        return self._call(self._classification.Classify, request, self._timeout)
+        return self._call(self._stub(ClassificationServiceStub).Classify, request)
 
     def explain(self, request: ExplainRequest) -> ExplainResponse:
-        return self._call(self._classification.Explain, request, self._timeout)
+        return self._call(self._stub(ClassificationServiceStub).Explain, request)
 
     def describe_model(self, request: DescribeModelRequest) -> DescribeModelResponse:
-        return self._call(self._classification.DescribeModel, request, self._timeout)
+        return self._call(self._stub(ClassificationServiceStub).DescribeModel, request)
 
     def measure(self, request: MeasureRequest) -> MeasureResponse:
-        return self._call(self._severity.Measure, request, self._timeout)
+        return self._call(self._stub(SeverityServiceStub).Measure, request)
+
+    def augment(self, request: AugmentRequest) -> Iterator[AugmentResponse]:
+        return self._stream(self._stub(AugmentationServiceStub).Augment, request)

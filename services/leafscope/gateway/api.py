@@ -4,16 +4,20 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TypeVar
 
+from leafscope import extras
+from leafscope.augmentation.dcgan import Generator
+from leafscope.augmentation.service import Augmenter
 from leafscope.classification.service import Classifier
 from leafscope.errors import InvalidInputError
-from leafscope.gateway.backends import ClassificationBackend, SeverityBackend
+from leafscope.gateway.backends import AugmentationBackend, ClassificationBackend, SeverityBackend
 from leafscope.gateway.diagnosis import diagnose
-from leafscope.gateway.remote import RemoteClassification, RemoteSeverity
+from leafscope.gateway.remote import RemoteAugmentation, RemoteClassification, RemoteSeverity
 from leafscope.imaging.messages import pixels_of
 from leafscope.parallel import in_parallel
 from leafscope.results import refusal
 from leafscope.settings import Backends
 from leafscope.severity.service import SeverityMeter
+from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse
 from leafscope.v1.classification_pb2 import (
     ClassifyRequest,
     ClassifyResponse,
@@ -37,14 +41,26 @@ class LocalApi:
     @cached_property
     def classification(self) -> ClassificationBackend:
         if address := self._backends.classification_server:
-            return RemoteClassification(address)
+            return RemoteClassification(address, self._backends.tls)
+        if address := self._backends.tfserving:
+            extras.need("tfserving", "classifying through TF Serving")
+            from leafscope.classification.served import ServedClassifier
+            from leafscope.models.tfserving import TFServing
+
+            return ServedClassifier(TFServing(address, self._backends.tfserving_model))
         return Classifier.load(self._backends.classifier)
 
     @cached_property
     def severity(self) -> SeverityBackend:
         if address := self._backends.severity_server:
-            return RemoteSeverity(address)
+            return RemoteSeverity(address, self._backends.tls)
         return SeverityMeter.load(self._backends.segmenter, self._backends.rules)
+
+    @cached_property
+    def augmentation(self) -> AugmentationBackend:
+        if address := self._backends.augmentation_server:
+            return RemoteAugmentation(address, self._backends.tls)
+        return Augmenter(Generator.load(self._backends.generator), self._backends.style_network)
 
     def diagnose(self, request: DiagnoseRequest) -> DiagnoseResponse:
         return diagnose(request, self.classification, self.severity)
@@ -83,6 +99,9 @@ class LocalApi:
             include_mask=request.include_mask,
         )
         return _named(response, request.image_id)
+
+    def augment(self, request: AugmentRequest) -> Iterator[AugmentResponse]:
+        yield from self.augmentation.augment(request)
 
 
 def _named(response: _Response, image_id: str) -> _Response:

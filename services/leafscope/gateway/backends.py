@@ -1,8 +1,10 @@
-"""What the gateway needs of each service. Both run in this process or in another."""
+"""What the gateway needs of each service. Each runs in this process or in another."""
 
+from collections.abc import Iterator
 from typing import Protocol
 
 from leafscope.imaging import Pixels
+from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse
 from leafscope.v1.classification_pb2 import ClassifyResponse, DescribeModelResponse, ExplainResponse
 from leafscope.v1.severity_pb2 import MeasureResponse
 
@@ -31,3 +33,9 @@ class SeverityBackend(Protocol):
         include_overlay: bool = False,
         include_mask: bool = False,
     ) -> MeasureResponse: ...
+
+
+class AugmentationBackend(Protocol):
+    """See AugmentationService in the protos."""
+
+    def augment(self, request: AugmentRequest) -> Iterator[AugmentResponse]: ...

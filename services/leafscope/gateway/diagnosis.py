@@ -1,10 +1,11 @@
 """Joins a classification and a measurement into a diagnosis that does not contradict itself."""
 
+from leafscope.errors import OverloadedError, UnavailableError
 from leafscope.gateway.backends import ClassificationBackend, SeverityBackend
 from leafscope.imaging.messages import pixels_of
 from leafscope.v1.classification_pb2 import Doubt, Outcome
 from leafscope.v1.gateway_pb2 import DiagnoseRequest, DiagnoseResponse
-from leafscope.v1.severity_pb2 import Severity, Stage
+from leafscope.v1.severity_pb2 import MeasureResponse, Severity, Stage
 
 _BLEMISH_PERCENT = 10
 """Scars, glare and dirt explain marks on up to this much of a healthy leaf."""
@@ -28,12 +29,16 @@ def diagnose(
             f"{subject} affects the whole leaf, so lesion area does not measure it."
         )
     else:
-        measured = severity.measure(
-            pixels,
-            label=request.crop if classified.doubt else best.label,
-            include_overlay=request.include_overlay,
-            include_mask=request.include_mask,
-        )
+        try:
+            measured = severity.measure(
+                pixels,
+                label=request.crop if classified.doubt else best.label,
+                include_overlay=request.include_overlay,
+                include_mask=request.include_mask,
+            )
+        except (UnavailableError, OverloadedError) as error:
+            measured = MeasureResponse(severity_reason=f"Severity is missing: {error}. Try again.")
+            fields["severity_failed"] = True
         fields |= {field.name: value for field, value in measured.ListFields()}
     diagnosis = DiagnoseResponse(image_id=request.image_id, **fields)
     if diagnosis.HasField("severity"):

@@ -1,8 +1,14 @@
 """Backends that run in other processes. They are sent pixels, so a photo is decoded once."""
 
+from collections.abc import Iterator
+from pathlib import Path
+
 from leafscope.imaging import Pixels
 from leafscope.imaging.messages import raw_image
-from leafscope.rpc.connection import Connection
+from leafscope.rpc.channels import PINGS, Channel
+from leafscope.rpc.connection import DEFAULT_TIMEOUT, Connection
+from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse
+from leafscope.v1.augmentation_pb2_grpc import AugmentationServiceStub
 from leafscope.v1.classification_pb2 import (
     ClassifyRequest,
     ClassifyResponse,
@@ -15,13 +21,14 @@ from leafscope.v1.classification_pb2_grpc import ClassificationServiceStub
 from leafscope.v1.severity_pb2 import MeasureRequest, MeasureResponse
 from leafscope.v1.severity_pb2_grpc import SeverityServiceStub
 
+_SLOWEST_STYLE_SECONDS = 600
+
 
 class RemoteClassification:
     """The classification service at an address."""
 
-    def __init__(self, address: str) -> None:
-        self._connection = Connection("the classification service", address)
-        self._stub = ClassificationServiceStub(self._connection.channel)
+    def __init__(self, address: str, tls: Path | None) -> None:
+        self._connection = _connect("classification", address, tls)
 
     def classify(
         self, pixels: Pixels, *, crop: str = "", fast: bool = False, max_predictions: int = 0
@@ -29,22 +36,25 @@ class RemoteClassification:
         request = ClassifyRequest(
             image=raw_image(pixels), crop=crop, fast=fast, max_predictions=max_predictions
         )
-        return self._connection.relay(self._stub.Classify, request)
+        return self._connection.call(self._stub.Classify, request)
 
     def explain(self, pixels: Pixels, *, crop: str = "") -> ExplainResponse:
         request = ExplainRequest(image=raw_image(pixels), crop=crop)
-        return self._connection.relay(self._stub.Explain, request)
+        return self._connection.call(self._stub.Explain, request)
 
     def describe_model(self) -> DescribeModelResponse:
-        return self._connection.relay(self._stub.DescribeModel, DescribeModelRequest())
+        return self._connection.call(self._stub.DescribeModel, DescribeModelRequest())
+
+    @property
+    def _stub(self) -> ClassificationServiceStub:
+        return self._connection.stub(ClassificationServiceStub)
 
 
 class RemoteSeverity:
     """The severity service at an address."""
 
-    def __init__(self, address: str) -> None:
-        self._connection = Connection("the severity service", address)
-        self._stub = SeverityServiceStub(self._connection.channel)
+    def __init__(self, address: str, tls: Path | None) -> None:
+        self._connection = _connect("severity", address, tls)
 
     def measure(
         self,
@@ -62,4 +72,21 @@ class RemoteSeverity:
             include_overlay=include_overlay,
             include_mask=include_mask,
         )
-        return self._connection.relay(self._stub.Measure, request)
+        return self._connection.call(self._connection.stub(SeverityServiceStub).Measure, request)
+
+
+class RemoteAugmentation:
+    """The augmentation service at an address. Nothing else needs its photos, so it decodes them."""
+
+    def __init__(self, address: str, tls: Path | None) -> None:
+        self._connection = _connect("augmentation", address, tls, _SLOWEST_STYLE_SECONDS)
+
+    def augment(self, request: AugmentRequest) -> Iterator[AugmentResponse]:
+        method = self._connection.stub(AugmentationServiceStub).Augment
+        return self._connection.stream(method, request)
+
+
+def _connect(
+    service: str, address: str, tls: Path | None, timeout: float = DEFAULT_TIMEOUT
+) -> Connection:
+    return Connection(f"the {service} service", Channel(address, tls or False, PINGS), timeout)

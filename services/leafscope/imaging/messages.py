@@ -1,21 +1,28 @@
 """Between pixels and the API's image messages."""
 
+import threading
+
 import cv2
 import numpy as np
 
+from leafscope import calls
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.decoding import decode
 from leafscope.imaging.pixels import WORKING_SIDE, Pixels, shrink_to
+from leafscope.parallel import usable_cores
 from leafscope.v1.image_pb2 import Image, RawPixels
 
 _LONGEST_NAME = 300  # A status message travels in a header, and headers are small.
+# A gateway has many more threads than cores, and one decoding may take half a gigabyte.
+_decoding = threading.BoundedSemaphore(usable_cores())
 
 
 def pixels_of(image: Image, image_id: str) -> Pixels:
     """Decode a request's photo, unless it comes decoded."""
     name = image_id[-_LONGEST_NAME:] or "the photo"
     if not image.HasField("pixels"):
-        return decode(image.content, name)
+        with _decoding, calls.step("decode"):
+            return decode(image.content, name)
     width, height, rgb = image.pixels.width, image.pixels.height, image.pixels.rgb
     if not rgb or len(rgb) != width * height * 3:
         raise InvalidInputError(

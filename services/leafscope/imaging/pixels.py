@@ -22,8 +22,11 @@ def resize(pixels: Pixels, width: int, height: int) -> Pixels:
 
 def shrink_to(pixels: Pixels, side: int) -> Pixels:
     """Keep the proportions, with the longer side at most `side`."""
+    return pixels if max(pixels.shape[:2]) <= side else scale_to(pixels, side)
+
+
+def scale_to(pixels: Pixels, side: int) -> Pixels:
+    """Keep the proportions, with the longer side exactly `side`."""
     height, width = pixels.shape[:2]
     scale = side / max(height, width)
-    if scale >= 1:
-        return pixels
     return resize(pixels, max(1, round(width * scale)), max(1, round(height * scale)))

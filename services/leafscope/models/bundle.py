@@ -9,7 +9,10 @@ from leafscope.errors import SetupError
 from leafscope.models.manifest import Manifest, Task
 
 MANIFEST = "manifest.json"
-SHIPPED = {name: Path(__file__).with_name("bundled") / name for name in ("classifier", "segmenter")}
+SHIPPED = {
+    name: Path(__file__).with_name("bundled") / name
+    for name in ("classifier", "segmenter", "generator")
+}
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Bundle:
 
     @classmethod
     def open(cls, location: Path, task: Task | None = None) -> Self:
-        """Open a folder or, where there is none, the shipped `classifier` or `segmenter`."""
+        """Open a folder or, where there is none, the shipped bundle of that name."""
         folder = location if location.exists() else SHIPPED.get(str(location), location)
         if not (folder / MANIFEST).is_file():
             raise SetupError(

@@ -25,10 +25,11 @@ class LiteRTRuntime:
         with _without_greeting(), self._runner(names[0]):
             pass
 
-    def run(self, name: str, images: Floats) -> dict[str, Floats]:
+    def run(self, name: str, inputs: Floats) -> dict[str, Floats]:
         # On a CPU a batch is no faster, and singly a photo gets the same answer in any company.
         with self._runner(name) as runner:
-            outputs = [runner(images=image[None]) for image in images]
+            (key,) = runner.get_input_details()
+            outputs = [runner(**{key: each[None]}) for each in inputs]
         return {key: np.concatenate([each[key] for each in outputs]) for key in outputs[0]}
 
     @contextlib.contextmanager

@@ -7,7 +7,7 @@ from pydantic import Field, PositiveInt, model_validator
 from leafscope.documents import Section
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]
-Task = Literal["classification", "segmentation"]
+Task = Literal["classification", "segmentation", "generation"]
 
 
 class Label(Section):
@@ -18,6 +18,7 @@ class Label(Section):
     pathogen: str = ""
     lesion_area_applies: bool = True
     answerable: bool = True
+    """Whether a classifier may answer with it, or a generator draws it well enough."""
 
 
 class Calibration(Section):
@@ -38,6 +39,7 @@ class Pass(Section):
 
     name: Name
     input_size: PositiveInt
+    """Pixels a side, or the length of a generator's input."""
     input_scaling: Literal["rgb_0_255"] = "rgb_0_255"
     parameters: int
     calibrations: dict[str, Calibration] = {}

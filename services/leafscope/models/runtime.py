@@ -11,5 +11,5 @@ Floats: TypeAlias = NDArray[np.floating]
 class Runtime(Protocol):
     """Executes the passes of one bundle. Safe to call from several threads."""
 
-    def run(self, name: str, images: Floats) -> dict[str, Floats]:
-        """One pass's outputs by name, for a float32 batch of RGB values from 0 to 255."""
+    def run(self, name: str, inputs: Floats) -> dict[str, Floats]:
+        """One pass's outputs by name, for a float32 batch. Photos are RGB from 0 to 255."""

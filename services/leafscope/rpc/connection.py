@@ -1,57 +1,59 @@
-"""Calling another process: one channel, deadlines passed on, and statuses as our errors."""
+"""Calling another process: deadlines and headers passed on, and statuses as our errors."""
 
+import logging
 import threading
-import time
 from collections.abc import Iterator
-from contextvars import ContextVar
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 import grpc
 
+from leafscope import calls
 from leafscope.errors import DeadlineError, LeafscopeError, UnavailableError, error_for
-from leafscope.imaging.files import MAX_BYTES
+from leafscope.rpc.channels import Channel
+from leafscope.rpc.statuses import OUR_ERROR
 
 _Request = TypeVar("_Request", contravariant=True)
 _Response = TypeVar("_Response", covariant=True)
+Headers: TypeAlias = tuple[tuple[str, str], ...]
 
 DEFAULT_TIMEOUT = 60.0
-# Well above the photo limit, so that a photo over it is refused by us, with its cause.
-MESSAGE_LIMIT = ("grpc.max_receive_message_length", MAX_BYTES * 2)
-
-OUR_ERROR = ("leafscope-error", "1")
-"""Marks a status that a Leafscope server chose, as against one from the transport."""
-
-caller_deadline: ContextVar[float | None] = ContextVar("caller_deadline", default=None)
-"""When, on the monotonic clock, the call being served must be answered."""
 
 
 class Method(Protocol[_Request, _Response]):
-    """A stub's unary method."""
+    """A stub's method."""
 
-    def __call__(self, request: _Request, *, timeout: float) -> _Response: ...
+    def __call__(
+        self, request: _Request, /, *, timeout: float | None, metadata: Headers
+    ) -> _Response: ...
 
 
 class Connection:
-    """A channel to a server, which errors call by `name`."""
+    """A server, which errors call by `name`. While serving a call, its headers are passed on."""
 
-    def __init__(self, name: str, address: str) -> None:
-        self._name = f"{name} at {address}"
-        options = [MESSAGE_LIMIT, ("grpc.max_reconnect_backoff_ms", 1000)]
-        self.channel = grpc.insecure_channel(address, options)
+    def __init__(
+        self, name: str, channel: Channel, timeout: float = DEFAULT_TIMEOUT, headers: Headers = ()
+    ) -> None:
+        self._name, self._timeout, self._headers = name, timeout, headers
+        self.stub, self.close = channel.stub, channel.close
 
-    def call(
-        self, method: Method[_Request, _Response], request: _Request, timeout: float
-    ) -> _Response:
+    def call(self, method: Method[_Request, _Response], request: _Request) -> _Response:
+        call = calls.current()
+        # Early enough to tell our own caller which service failed.
+        timeout = min(self._timeout, 0.9 * call.seconds_left)
         try:
-            return method(request, timeout=timeout)
+            return method(request, timeout=timeout, metadata=self._metadata(call))
         except grpc.RpcError as error:
             raise self._ours(error, timeout) from error
 
-    def receive(self, stream: Any, timeout: float) -> Iterator[Any]:
-        """A stream's messages. It may run for hours, so the timeout is for each of them."""
+    def stream(self, method: Method[_Request, Any], request: _Request) -> Iterator[Any]:
+        """A stream may run for hours, so the timeout is for each of its messages."""
+        call = calls.current()
+        timeout = None if call.deadline is None else call.seconds_left
+        stream = method(request, timeout=timeout, metadata=self._metadata(call))
+        call.ended.add_done_callback(lambda _: stream.cancel())
         try:
             while True:
-                watchdog = threading.Timer(timeout, stream.cancel)
+                watchdog = threading.Timer(self._timeout, stream.cancel)
                 watchdog.start()
                 try:
                     message = next(stream, None)
@@ -61,26 +63,34 @@ class Connection:
                     return
                 yield message
         except grpc.RpcError as error:
-            raise self._ours(error, timeout) from error
+            raise self._ours(error, self._timeout) from error
         finally:
             stream.cancel()
 
-    def relay(self, method: Method[_Request, _Response], request: _Request) -> _Response:
-        """Call for our own caller, giving up early enough to tell it which service failed."""
-        deadline = caller_deadline.get()
-        timeout = DEFAULT_TIMEOUT if deadline is None else 0.9 * (deadline - time.monotonic())
-        try:
-            return self.call(method, request, min(timeout, DEFAULT_TIMEOUT))
-        except DeadlineError as error:
-            raise UnavailableError(str(error)) from error
+    def _metadata(self, call: calls.Call) -> Headers:
+        return (*self._headers, *call.headers().items())
 
     def _ours(self, error: grpc.RpcError, timeout: float) -> LeafscopeError:
         code, details = error.code(), error.details() or ""
         if code in (grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED):
-            return DeadlineError(f"{self._name} did not answer in {timeout:.1f} s")
+            kind = UnavailableError if calls.serving.get(None) else DeadlineError
+            return kind(f"{self._name} did not answer in {timeout:.1f} s")
         if code == grpc.StatusCode.UNIMPLEMENTED:
             return UnavailableError(f"{self._name} does not serve this call; check the address")
-        ours = any(each.key == OUR_ERROR[0] for each in error.trailing_metadata() or ())
-        if code == grpc.StatusCode.UNAVAILABLE and not ours:
-            return UnavailableError(f"{self._name} is unavailable: {details}")
-        return error_for(code.value[0], details)
+        if any(each.key == OUR_ERROR[0] for each in error.trailing_metadata() or ()):
+            return error_for(code.value[0], details)
+        return self.foreign(code, details)
+
+    def foreign(self, code: grpc.StatusCode, details: str) -> LeafscopeError:
+        """The error for a status that no Leafscope server chose."""
+        if code == grpc.StatusCode.RESOURCE_EXHAUSTED:
+            return error_for(code.value[0], details)
+        return unavailable(self._name, details)
+
+
+def unavailable(name: str, details: str) -> UnavailableError:
+    """A server's own caller is not told the details, which name what lies behind it."""
+    if calls.serving.get(None):
+        logging.getLogger(__name__).warning("%s is unavailable: %s", name, details)
+        return UnavailableError(f"{name} is unavailable")
+    return UnavailableError(f"{name} is unavailable: {details}")

@@ -1,6 +1,5 @@
-"""What surrounds every call: its deadline is noted, and its error becomes a status."""
+"""What surrounds every gRPC call: a key check, admission, telemetry, and errors as statuses."""
 
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any, TypeAlias
@@ -8,15 +7,19 @@ from typing import Any, TypeAlias
 import grpc
 from google.protobuf.message import DecodeError
 
-from leafscope.errors import InvalidInputError, for_caller
-from leafscope.rpc.connection import OUR_ERROR, caller_deadline
+from leafscope.errors import InvalidInputError, LeafscopeError
+from leafscope.rpc.statuses import NO_RETRY, OUR_ERROR, STATUSES
+from leafscope.security.keys import ApiKeys
+from leafscope.telemetry.observation import REQUEST_ID, count_outcome, observed, request_id_in
 
 _Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
-_STATUSES = {status.value[0]: status for status in grpc.StatusCode}
 
 
 class CallInterceptor(grpc.aio.ServerInterceptor):
-    """Leaves health checks and reflection alone."""
+    """Leaves health checks and reflection alone. `admit` may refuse a method for overload."""
+
+    def __init__(self, keys: ApiKeys, admit: Callable[[str], None]) -> None:
+        self._keys, self._admit = keys, admit
 
     async def intercept_service(
         self,
@@ -26,21 +29,45 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
         handler = await continuation(handler_call_details)
         if handler is None or not handler_call_details.method.startswith("/leafscope."):
             return handler
+        method = handler_call_details.method.rpartition("/")[2]
 
-        # Requests are parsed in here, where bytes that are no message become a clear error.
-        async def unary(content: bytes, context: _Context) -> object:
-            async with _guarded(context):
-                return await handler.unary_unary(_parsed(handler, content), context)
+        # Every request is taken as a stream, so that a call is refused before its photo is read.
+        async def request_in(contents: AsyncIterator[bytes]) -> object:
+            if handler.request_streaming:
+                return (_parsed(handler, content) async for content in contents)
+            return _parsed(handler, await anext(contents, b""))
 
-        async def stream(
-            contents: AsyncIterator[bytes], context: _Context
-        ) -> AsyncIterator[object]:
-            async with _guarded(context):
-                requests = (_parsed(handler, content) async for content in contents)
-                async for response in handler.stream_stream(requests, context):
-                    yield response
+        async def one(contents: AsyncIterator[bytes], context: _Context) -> object:
+            async with self._guarded(method, context):
+                count_outcome(
+                    response := await handler.unary_unary(await request_in(contents), context)
+                )
+                return response
 
-        return handler._replace(unary_unary=unary, stream_stream=stream, request_deserializer=None)
+        async def many(contents: AsyncIterator[bytes], context: _Context) -> None:
+            answer = handler.stream_stream or handler.unary_stream
+            async with self._guarded(method, context):
+                async for response in answer(await request_in(contents), context):
+                    count_outcome(response)
+                    await context.write(response)
+
+        if handler.response_streaming:
+            return grpc.stream_stream_rpc_method_handler(many, None, handler.response_serializer)
+        return grpc.stream_unary_rpc_method_handler(one, None, handler.response_serializer)
+
+    @asynccontextmanager
+    async def _guarded(self, method: str, context: _Context) -> AsyncIterator[None]:
+        given: Any = context.invocation_metadata() or ()
+        headers = {key: value for key, value in given if isinstance(value, str)}
+        named = (REQUEST_ID, request_id_in(headers))
+        context.set_trailing_metadata((named,))
+        try:
+            with observed(method, headers, named[1], context.time_remaining()):
+                self._keys.check(headers)
+                self._admit(method)
+                yield
+        except LeafscopeError as error:
+            await context.abort(STATUSES[error.code], str(error), (named, OUR_ERROR, NO_RETRY))
 
 
 def _parsed(handler: Any, content: bytes) -> object:
@@ -48,14 +75,3 @@ def _parsed(handler: Any, content: bytes) -> object:
         return handler.request_deserializer(content)
     except DecodeError as error:
         raise InvalidInputError("the request is not this method's protobuf message") from error
-
-
-@asynccontextmanager
-async def _guarded(context: _Context) -> AsyncIterator[None]:
-    remaining = context.time_remaining()
-    caller_deadline.set(None if remaining is None else time.monotonic() + remaining)
-    try:
-        yield
-    except Exception as error:
-        shown = for_caller(error)
-        await context.abort(_STATUSES[shown.code], str(shown), (OUR_ERROR,))

@@ -1,55 +1,75 @@
-"""A gRPC server with health checks and reflection."""
+"""The gRPC server, with health checks and reflection."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 import grpc
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from leafscope.errors import SetupError
-from leafscope.rpc.connection import MESSAGE_LIMIT
+from leafscope.rpc.channels import MESSAGE_LIMIT
 from leafscope.rpc.interceptor import CallInterceptor
 from leafscope.rpc.servicers import Servicer
+from leafscope.security.tls import ServerTls
+from leafscope.settings import DRAIN_SECONDS
+from leafscope.v1.augmentation_pb2_grpc import add_AugmentationServiceServicer_to_server
 from leafscope.v1.classification_pb2_grpc import add_ClassificationServiceServicer_to_server
 from leafscope.v1.gateway_pb2_grpc import add_GatewayServiceServicer_to_server
 from leafscope.v1.severity_pb2_grpc import add_SeverityServiceServicer_to_server
 
-_SERVICES: dict[str, tuple[str, Callable[[Servicer, grpc.aio.Server], None]]] = {
-    "gateway": ("leafscope.v1.GatewayService", add_GatewayServiceServicer_to_server),
-    "classification": (
-        "leafscope.v1.ClassificationService",
-        add_ClassificationServiceServicer_to_server,
-    ),
-    "severity": ("leafscope.v1.SeverityService", add_SeverityServiceServicer_to_server),
+_REGISTER: dict[str, Callable[[Servicer, grpc.aio.Server], None]] = {
+    "gateway": add_GatewayServiceServicer_to_server,
+    "classification": add_ClassificationServiceServicer_to_server,
+    "severity": add_SeverityServiceServicer_to_server,
+    "augmentation": add_AugmentationServiceServicer_to_server,
 }
+_OPTIONS = [
+    MESSAGE_LIMIT,
+    # With port reuse, a second server would silently take half of the first one's calls.
+    ("grpc.so_reuseport", 0),
+    # A caller looks for new replicas only when a connection ends. Calls on it may still finish.
+    ("grpc.max_connection_age_ms", 30_000),
+    ("grpc.http2.min_ping_interval_without_data_ms", 1000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    # Otherwise gRPC widens its window, and buffers the photos of calls that are then refused.
+    ("grpc.http2.bdp_probe", 0),
+]
+
+
+def full_name(service: str) -> str:
+    """As health checks and reflection know it."""
+    return f"leafscope.v1.{service.title()}Service"
 
 
 @asynccontextmanager
 async def grpc_server(
-    names: list[str], servicer: Servicer, host: str, port: int, drain_seconds: int
+    services: list[str],
+    servicer: Servicer,
+    interceptor: CallInterceptor,
+    checks: health.aio.HealthServicer,
+    address: tuple[str, int],
+    tls: ServerTls | None,
 ) -> AsyncIterator[int]:
     """Serve the named services and give the port. Calls in progress may finish on the way out."""
-    # With port reuse, a second server would silently take half of the first one's calls.
-    options = [MESSAGE_LIMIT, ("grpc.so_reuseport", 0)]
-    server = grpc.aio.server(interceptors=[CallInterceptor()], options=options)
-    checks = health.aio.HealthServicer()
+    server = grpc.aio.server(interceptors=[interceptor], options=_OPTIONS)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    for full_name, register in (_SERVICES[name] for name in names):
-        register(servicer, server)
-        await checks.set(full_name, health_pb2.HealthCheckResponse.SERVING)
-    listed = [*(_SERVICES[name][0] for name in names), health.SERVICE_NAME, reflection.SERVICE_NAME]
+    for name in services:
+        _REGISTER[name](servicer, server)
+    listed = [*map(full_name, services), health.SERVICE_NAME, reflection.SERVICE_NAME]
     reflection.enable_server_reflection(listed, server)
 
+    where = "{}:{}".format(*address)
     try:
-        port = server.add_insecure_port(f"{host}:{port}")
+        port = (
+            server.add_secure_port(where, tls.for_grpc())
+            if tls
+            else server.add_insecure_port(where)
+        )
     except RuntimeError as error:
-        raise SetupError(
-            f"cannot listen on {host}:{port}; choose another --port or --host"
-        ) from error
+        raise SetupError(f"cannot listen on {where}; choose another --port or --host") from error
     await server.start()
     try:
         yield port
     finally:
-        await checks.enter_graceful_shutdown()
-        await server.stop(drain_seconds)
+        await server.stop(DRAIN_SECONDS)

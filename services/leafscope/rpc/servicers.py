@@ -2,8 +2,11 @@
 
 from collections.abc import AsyncIterator
 
+from leafscope.augmentation.limits import method_named
 from leafscope.gateway.api import LocalApi
-from leafscope.rpc.workers import Workers
+from leafscope.rpc.queues import Queues
+from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse
+from leafscope.v1.augmentation_pb2_grpc import AugmentationServiceServicer
 from leafscope.v1.classification_pb2 import (
     ClassifyRequest,
     ClassifyResponse,
@@ -24,11 +27,17 @@ from leafscope.v1.severity_pb2 import MeasureRequest, MeasureResponse
 from leafscope.v1.severity_pb2_grpc import SeverityServiceServicer
 
 
-class Servicer(GatewayServiceServicer, ClassificationServiceServicer, SeverityServiceServicer):
+class Servicer(
+    GatewayServiceServicer,
+    ClassificationServiceServicer,
+    SeverityServiceServicer,
+    AugmentationServiceServicer,
+):
     """Serves whichever of the services it is registered for."""
 
-    def __init__(self, api: LocalApi, workers: Workers) -> None:
-        self._api, self._run, self._stream = api, workers.run, workers.stream
+    def __init__(self, api: LocalApi, queues: Queues) -> None:
+        self._api, self._queues = api, queues
+        self._run, self._stream = queues.diagnosis.run, queues.diagnosis.stream
 
     async def Diagnose(self, request: DiagnoseRequest, context: object) -> DiagnoseResponse:
         return await self._run(self._api.diagnose, request)
@@ -53,3 +62,8 @@ class Servicer(GatewayServiceServicer, ClassificationServiceServicer, SeveritySe
 
     async def Measure(self, request: MeasureRequest, context: object) -> MeasureResponse:
         return await self._run(self._api.measure, request)
+
+    def Augment(self, request: AugmentRequest, context: object) -> AsyncIterator[AugmentResponse]:
+        slow = method_named(request.method) == "style"
+        workers = self._queues.style if slow else self._queues.augmentation
+        return workers.iterate(self._api.augment(request))

@@ -2,48 +2,71 @@
 
 import asyncio
 import contextvars
-from collections.abc import AsyncIterator, Callable
+import os
+import sys
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from google.protobuf.message import Message
+
+from leafscope import calls
 from leafscope.errors import OverloadedError
+from leafscope.telemetry import metrics
 
 _Request = TypeVar("_Request")
 _Response = TypeVar("_Response")
 
-MOST_WAITING = 256
+_MOST_BYTES = 256_000_000
 _AHEAD_A_THREAD = 4
+_SAFETY = 1.5
+_NICENESS = 15
 
 
 class Workers:
-    """A pool of threads for one event loop. A call cancelled while it waits is never run."""
+    """A pool of threads for one event loop. A call cancelled while it waits is never run.
 
-    def __init__(self, threads: int) -> None:
-        self._pool = ThreadPoolExecutor(threads, "leafscope-worker")
-        self._threads = threads
-        self._places = threads + MOST_WAITING
+    Threads that are `yielding` get a core only when no other thread wants it.
+    """
+
+    def __init__(self, name: str, threads: int, queue: int, *, yielding: bool = False) -> None:
+        self._pool = ThreadPoolExecutor(threads, name, _give_way if yielding else None)
+        self._threads, self._queue = threads, queue
+        self._taken = self._bytes = 0
+        self._usual_seconds = 0.0
+        metrics.QUEUE_DEPTH.labels(name).set_function(lambda: max(self._taken - threads, 0))
+
+    def admit(self) -> None:
+        """Refuse a call that finds no room, or whose deadline would pass while it waits."""
+        if (ahead := self._taken - self._threads) < 0:
+            return
+        wait = (ahead + 1) / self._threads * self._usual_seconds
+        too_late = _SAFETY * wait + self._usual_seconds > calls.current().seconds_left
+        if ahead >= self._queue or self._bytes > _MOST_BYTES or too_late:
+            raise OverloadedError("the server is at capacity; retry after a short wait")
 
     async def run(self, handler: Callable[[_Request], _Response], request: _Request) -> _Response:
-        if self._places == 0:
-            raise OverloadedError("the server is at capacity; retry after a short wait")
-        self._places -= 1
-        try:
-            work = self._pool.submit(contextvars.copy_context().run, handler, request)
-            return await asyncio.wrap_future(work)
-        finally:
-            self._places += 1
+        self.admit()
+        return await self._run(handler, request)
+
+    async def iterate(self, responses: Iterator[_Response]) -> AsyncIterator[_Response]:
+        """Each response is made when the last is sent, and takes its turn with other calls."""
+        self.admit()
+        while (response := await self._run(lambda each: next(each, None), responses)) is not None:
+            yield response
 
     async def stream(
         self, handler: Callable[[_Request], _Response], requests: AsyncIterator[_Request]
     ) -> AsyncIterator[_Response]:
-        """Answer in order, each as soon as it is ready, reading ahead just enough to stay busy."""
+        """Answer in order, reading ahead just enough to stay busy. Once begun, it is never shed."""
         answers: asyncio.Queue[asyncio.Task[_Response] | None] = asyncio.Queue()
-        room = asyncio.Semaphore(min(_AHEAD_A_THREAD * self._threads, MOST_WAITING // 4))
+        room = asyncio.Semaphore(min(_AHEAD_A_THREAD * self._threads, self._threads + 16))
 
         async def read() -> None:
             async for request in requests:
                 await room.acquire()
-                answers.put_nowait(asyncio.create_task(self.run(handler, request)))
+                answers.put_nowait(asyncio.create_task(self._run(handler, request)))
 
         reader = asyncio.create_task(read())
         reader.add_done_callback(lambda _: answers.put_nowait(None))
@@ -57,3 +80,24 @@ class Workers:
             while not answers.empty():
                 if answer := answers.get_nowait():
                     answer.cancel()
+
+    async def _run(self, handler: Callable[[_Request], _Response], request: _Request) -> _Response:
+        def timed() -> _Response:
+            metrics.STEP_SECONDS.labels("queue").observe((start := time.monotonic()) - queued)
+            response = handler(request)
+            self._usual_seconds += (time.monotonic() - start - self._usual_seconds) / 20
+            return response
+
+        size, queued = request.ByteSize() if isinstance(request, Message) else 0, time.monotonic()
+        self._taken, self._bytes = self._taken + 1, self._bytes + size
+        try:
+            return await asyncio.wrap_future(
+                self._pool.submit(contextvars.copy_context().run, timed)
+            )
+        finally:
+            self._taken, self._bytes = self._taken - 1, self._bytes - size
+
+
+def _give_way() -> None:
+    if sys.platform == "linux":  # Only there is niceness a thread's own, and its children's.
+        os.nice(_NICENESS)

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from leafscope import calls
 from leafscope.imaging import Pixels
 from leafscope.imaging.quality import flaw
 from leafscope.models.bundle import SHIPPED, Bundle
@@ -51,7 +52,8 @@ class SeverityMeter:
         include_mask: bool = False,
     ) -> MeasureResponse:
         method = method_named(method)
-        mask = self._methods[method](pixels)
+        with calls.step("segment"):
+            mask = self._methods[method](pixels)
         if isinstance(mask, str):
             return MeasureResponse(severity_reason=mask)
         leaf_area = np.count_nonzero(mask)

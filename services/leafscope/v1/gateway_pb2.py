@@ -27,7 +27,7 @@ from leafscope.v1 import image_pb2 as leafscope_dot_v1_dot_image__pb2
 from leafscope.v1 import severity_pb2 as leafscope_dot_v1_dot_severity__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aleafscope/v1/gateway.proto\x12\x0cleafscope.v1\x1a!leafscope/v1/classification.proto\x1a\x18leafscope/v1/image.proto\x1a\x1bleafscope/v1/severity.proto\"\xab\x01\n\x0f\x44iagnoseRequest\x12\"\n\x05image\x18\x01 \x01(\x0b\x32\x13.leafscope.v1.Image\x12\x10\n\x08image_id\x18\x02 \x01(\t\x12\x0c\n\x04\x63rop\x18\x03 \x01(\t\x12\x0c\n\x04\x66\x61st\x18\x04 \x01(\x08\x12\x17\n\x0fmax_predictions\x18\x05 \x01(\r\x12\x17\n\x0finclude_overlay\x18\x06 \x01(\x08\x12\x14\n\x0cinclude_mask\x18\x07 \x01(\x08\"\xe1\x02\n\x10\x44iagnoseResponse\x12\x10\n\x08image_id\x18\x01 \x01(\t\x12&\n\x07outcome\x18\x02 \x01(\x0e\x32\x15.leafscope.v1.Outcome\x12-\n\x0bpredictions\x18\x03 \x03(\x0b\x32\x18.leafscope.v1.Prediction\x12\"\n\x05\x64oubt\x18\x04 \x01(\x0e\x32\x13.leafscope.v1.Doubt\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0e\n\x06passes\x18\x06 \x03(\t\x12\r\n\x05model\x18\x07 \x01(\t\x12(\n\x08severity\x18\x08 \x01(\x0b\x32\x16.leafscope.v1.Severity\x12\x17\n\x0fseverity_reason\x18\t \x01(\t\x12\x19\n\x0coverlay_jpeg\x18\n \x01(\x0cH\x00\x88\x01\x01\x12\x15\n\x08mask_png\x18\x0b \x01(\x0cH\x01\x88\x01\x01\x42\x0f\n\r_overlay_jpegB\x0b\n\t_mask_png\"E\n\x13\x44iagnoseManyRequest\x12.\n\x07request\x18\x01 \x01(\x0b\x32\x1d.leafscope.v1.DiagnoseRequest\"\x7f\n\x14\x44iagnoseManyResponse\x12\x33\n\tdiagnosis\x18\x01 \x01(\x0b\x32\x1e.leafscope.v1.DiagnoseResponseH\x00\x12(\n\x07refusal\x18\x02 \x01(\x0b\x32\x15.leafscope.v1.RefusalH\x00\x42\x08\n\x06result\"?\n\x07Refusal\x12\x10\n\x08image_id\x18\x01 \x01(\t\x12\"\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x13.leafscope.v1.Error\"&\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0f\n\x07message\x18\x02 \x01(\t2\xb6\x01\n\x0eGatewayService\x12I\n\x08\x44iagnose\x12\x1d.leafscope.v1.DiagnoseRequest\x1a\x1e.leafscope.v1.DiagnoseResponse\x12Y\n\x0c\x44iagnoseMany\x12!.leafscope.v1.DiagnoseManyRequest\x1a\".leafscope.v1.DiagnoseManyResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aleafscope/v1/gateway.proto\x12\x0cleafscope.v1\x1a!leafscope/v1/classification.proto\x1a\x18leafscope/v1/image.proto\x1a\x1bleafscope/v1/severity.proto\"\xab\x01\n\x0f\x44iagnoseRequest\x12\"\n\x05image\x18\x01 \x01(\x0b\x32\x13.leafscope.v1.Image\x12\x10\n\x08image_id\x18\x02 \x01(\t\x12\x0c\n\x04\x63rop\x18\x03 \x01(\t\x12\x0c\n\x04\x66\x61st\x18\x04 \x01(\x08\x12\x17\n\x0fmax_predictions\x18\x05 \x01(\r\x12\x17\n\x0finclude_overlay\x18\x06 \x01(\x08\x12\x14\n\x0cinclude_mask\x18\x07 \x01(\x08\"\xfa\x02\n\x10\x44iagnoseResponse\x12\x10\n\x08image_id\x18\x01 \x01(\t\x12&\n\x07outcome\x18\x02 \x01(\x0e\x32\x15.leafscope.v1.Outcome\x12-\n\x0bpredictions\x18\x03 \x03(\x0b\x32\x18.leafscope.v1.Prediction\x12\"\n\x05\x64oubt\x18\x04 \x01(\x0e\x32\x13.leafscope.v1.Doubt\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0e\n\x06passes\x18\x06 \x03(\t\x12\r\n\x05model\x18\x07 \x01(\t\x12(\n\x08severity\x18\x08 \x01(\x0b\x32\x16.leafscope.v1.Severity\x12\x17\n\x0fseverity_reason\x18\t \x01(\t\x12\x19\n\x0coverlay_jpeg\x18\n \x01(\x0cH\x00\x88\x01\x01\x12\x15\n\x08mask_png\x18\x0b \x01(\x0cH\x01\x88\x01\x01\x12\x17\n\x0fseverity_failed\x18\x0c \x01(\x08\x42\x0f\n\r_overlay_jpegB\x0b\n\t_mask_png\"E\n\x13\x44iagnoseManyRequest\x12.\n\x07request\x18\x01 \x01(\x0b\x32\x1d.leafscope.v1.DiagnoseRequest\"\x7f\n\x14\x44iagnoseManyResponse\x12\x33\n\tdiagnosis\x18\x01 \x01(\x0b\x32\x1e.leafscope.v1.DiagnoseResponseH\x00\x12(\n\x07refusal\x18\x02 \x01(\x0b\x32\x15.leafscope.v1.RefusalH\x00\x42\x08\n\x06result\"?\n\x07Refusal\x12\x10\n\x08image_id\x18\x01 \x01(\t\x12\"\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x13.leafscope.v1.Error\"&\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0f\n\x07message\x18\x02 \x01(\t2\xb6\x01\n\x0eGatewayService\x12I\n\x08\x44iagnose\x12\x1d.leafscope.v1.DiagnoseRequest\x1a\x1e.leafscope.v1.DiagnoseResponse\x12Y\n\x0c\x44iagnoseMany\x12!.leafscope.v1.DiagnoseManyRequest\x1a\".leafscope.v1.DiagnoseManyResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,15 +37,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DIAGNOSEREQUEST']._serialized_start=135
   _globals['_DIAGNOSEREQUEST']._serialized_end=306
   _globals['_DIAGNOSERESPONSE']._serialized_start=309
-  _globals['_DIAGNOSERESPONSE']._serialized_end=662
-  _globals['_DIAGNOSEMANYREQUEST']._serialized_start=664
-  _globals['_DIAGNOSEMANYREQUEST']._serialized_end=733
-  _globals['_DIAGNOSEMANYRESPONSE']._serialized_start=735
-  _globals['_DIAGNOSEMANYRESPONSE']._serialized_end=862
-  _globals['_REFUSAL']._serialized_start=864
-  _globals['_REFUSAL']._serialized_end=927
-  _globals['_ERROR']._serialized_start=929
-  _globals['_ERROR']._serialized_end=967
-  _globals['_GATEWAYSERVICE']._serialized_start=970
-  _globals['_GATEWAYSERVICE']._serialized_end=1152
+  _globals['_DIAGNOSERESPONSE']._serialized_end=687
+  _globals['_DIAGNOSEMANYREQUEST']._serialized_start=689
+  _globals['_DIAGNOSEMANYREQUEST']._serialized_end=758
+  _globals['_DIAGNOSEMANYRESPONSE']._serialized_start=760
+  _globals['_DIAGNOSEMANYRESPONSE']._serialized_end=887
+  _globals['_REFUSAL']._serialized_start=889
+  _globals['_REFUSAL']._serialized_end=952
+  _globals['_ERROR']._serialized_start=954
+  _globals['_ERROR']._serialized_end=992
+  _globals['_GATEWAYSERVICE']._serialized_start=995
+  _globals['_GATEWAYSERVICE']._serialized_end=1177
 # @@protoc_insertion_point(module_scope)

@@ -88,6 +88,7 @@ class DiagnoseResponse(_message.Message):
     SEVERITY_REASON_FIELD_NUMBER: _builtins.int
     OVERLAY_JPEG_FIELD_NUMBER: _builtins.int
     MASK_PNG_FIELD_NUMBER: _builtins.int
+    SEVERITY_FAILED_FIELD_NUMBER: _builtins.int
     image_id: _builtins.str
     """As in the request."""
     outcome: _classification_pb2.Outcome.ValueType
@@ -104,6 +105,10 @@ class DiagnoseResponse(_message.Message):
     """As in MeasureResponse; absent when `severity` is."""
     mask_png: _builtins.bytes
     """As in MeasureResponse; absent when `severity` is."""
+    severity_failed: _builtins.bool
+    """The severity service was down or overloaded, so calling again may give `severity`. A healthy
+    outcome has then not been checked against the measured lesions.
+    """
     @_builtins.property
     def predictions(self) -> _containers.RepeatedCompositeFieldContainer[_classification_pb2.Prediction]:
         """The best first. Never empty, whatever the outcome."""
@@ -130,10 +135,11 @@ class DiagnoseResponse(_message.Message):
         severity_reason: _builtins.str = ...,
         overlay_jpeg: _builtins.bytes | None = ...,
         mask_png: _builtins.bytes | None = ...,
+        severity_failed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png", "_overlay_jpeg", b"_overlay_jpeg", "mask_png", b"mask_png", "overlay_jpeg", b"overlay_jpeg", "severity", b"severity"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png", "_overlay_jpeg", b"_overlay_jpeg", "doubt", b"doubt", "image_id", b"image_id", "mask_png", b"mask_png", "model", b"model", "outcome", b"outcome", "overlay_jpeg", b"overlay_jpeg", "passes", b"passes", "predictions", b"predictions", "reason", b"reason", "severity", b"severity", "severity_reason", b"severity_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png", "_overlay_jpeg", b"_overlay_jpeg", "doubt", b"doubt", "image_id", b"image_id", "mask_png", b"mask_png", "model", b"model", "outcome", b"outcome", "overlay_jpeg", b"overlay_jpeg", "passes", b"passes", "predictions", b"predictions", "reason", b"reason", "severity", b"severity", "severity_failed", b"severity_failed", "severity_reason", b"severity_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__mask_png: _TypeAlias = _typing.Literal["mask_png"]  # noqa: Y015
     _WhichOneofArgType__mask_png: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png"]  # noqa: Y015

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class GatewayServiceStub:
-    """Joins classification and severity. Its port serves those two services as well.
+    """Joins classification and severity. Its port serves all the other services as well.
     """
 
     def __init__(self, channel):
@@ -48,12 +48,12 @@ class GatewayServiceStub:
 
 
 class GatewayServiceServicer:
-    """Joins classification and severity. Its port serves those two services as well.
+    """Joins classification and severity. Its port serves all the other services as well.
     """
 
     def Diagnose(self, request, context):
-        """Names the crop and disease, and measures and grades the lesions. When a service behind the
-        gateway is down, the call fails with UNAVAILABLE and the message names it.
+        """Names the crop and disease, and measures and grades the lesions. When classification is down,
+        the call fails with UNAVAILABLE. When severity is, the diagnosis comes without it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -89,7 +89,7 @@ def add_GatewayServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class GatewayService:
-    """Joins classification and severity. Its port serves those two services as well.
+    """Joins classification and severity. Its port serves all the other services as well.
     """
 
     @staticmethod

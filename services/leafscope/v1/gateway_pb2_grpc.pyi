@@ -27,15 +27,15 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class GatewayServiceStub:
-    """Joins classification and severity. Its port serves those two services as well."""
+    """Joins classification and severity. Its port serves all the other services as well."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> GatewayServiceAsyncStub: ...
     Diagnose: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.DiagnoseRequest, _gateway_pb2.DiagnoseResponse]
-    """Names the crop and disease, and measures and grades the lesions. When a service behind the
-    gateway is down, the call fails with UNAVAILABLE and the message names it.
+    """Names the crop and disease, and measures and grades the lesions. When classification is down,
+    the call fails with UNAVAILABLE. When severity is, the diagnosis comes without it.
     """
     DiagnoseMany: _grpc.StreamStreamMultiCallable[_gateway_pb2.DiagnoseManyRequest, _gateway_pb2.DiagnoseManyResponse]
     """Diagnoses many photos at once, and answers in the order that they were sent. A bad photo gets
@@ -44,12 +44,12 @@ class GatewayServiceStub:
 
 @_typing.type_check_only
 class GatewayServiceAsyncStub(GatewayServiceStub):
-    """Joins classification and severity. Its port serves those two services as well."""
+    """Joins classification and severity. Its port serves all the other services as well."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Diagnose: _aio.UnaryUnaryMultiCallable[_gateway_pb2.DiagnoseRequest, _gateway_pb2.DiagnoseResponse]  # type: ignore[assignment]
-    """Names the crop and disease, and measures and grades the lesions. When a service behind the
-    gateway is down, the call fails with UNAVAILABLE and the message names it.
+    """Names the crop and disease, and measures and grades the lesions. When classification is down,
+    the call fails with UNAVAILABLE. When severity is, the diagnosis comes without it.
     """
     DiagnoseMany: _aio.StreamStreamMultiCallable[_gateway_pb2.DiagnoseManyRequest, _gateway_pb2.DiagnoseManyResponse]  # type: ignore[assignment]
     """Diagnoses many photos at once, and answers in the order that they were sent. A bad photo gets
@@ -57,7 +57,7 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """
 
 class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Joins classification and severity. Its port serves those two services as well."""
+    """Joins classification and severity. Its port serves all the other services as well."""
 
     @_abc_1.abstractmethod
     def Diagnose(
@@ -65,8 +65,8 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _gateway_pb2.DiagnoseRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_gateway_pb2.DiagnoseResponse, _abc.Awaitable[_gateway_pb2.DiagnoseResponse]]:
-        """Names the crop and disease, and measures and grades the lesions. When a service behind the
-        gateway is down, the call fails with UNAVAILABLE and the message names it.
+        """Names the crop and disease, and measures and grades the lesions. When classification is down,
+        the call fails with UNAVAILABLE. When severity is, the diagnosis comes without it.
         """
 
     @_abc_1.abstractmethod

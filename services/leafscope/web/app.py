@@ -16,10 +16,12 @@ from starlette.staticfiles import StaticFiles
 from swagger_ui_bundle import swagger_ui_path
 
 from leafscope import results
-from leafscope.errors import InvalidInputError, for_caller
+from leafscope.errors import InvalidInputError, LeafscopeError, UnauthenticatedError
 from leafscope.gateway.api import LocalApi
 from leafscope.rpc.workers import Workers
+from leafscope.security.keys import ApiKeys
 from leafscope.tables import row_writer
+from leafscope.telemetry.observation import REQUEST_ID, count_outcome, observed, request_id_in
 from leafscope.v1.classification_pb2 import ClassifyRequest, DescribeModelRequest, ExplainRequest
 from leafscope.v1.gateway_pb2 import DiagnoseRequest, DiagnoseResponse, Refusal
 from leafscope.v1.severity_pb2 import MeasureRequest
@@ -27,11 +29,11 @@ from leafscope.web.forms import body_of, message_from
 from leafscope.web.openapi import openapi
 
 _STATIC = Path(__file__).with_name("static")
-_HTTP_STATUSES = {3: 400, 4: 504, 8: 429, 14: 503}
+_HTTP_STATUSES = {3: 400, 4: 504, 8: 429, 14: 503, 16: 401}
 _PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:"}
 
 
-def web_app(api: LocalApi, workers: Workers) -> Starlette:
+def web_app(api: LocalApi, workers: Workers, keys: ApiKeys) -> Starlette:
     """HTTP calls wait in the same queue as gRPC ones."""
     calls: dict[str, tuple[type[Message], Callable[[Any], Message]]] = {
         "/v1/diagnose": (DiagnoseRequest, api.diagnose),
@@ -48,9 +50,11 @@ def web_app(api: LocalApi, workers: Workers) -> Starlette:
         async def call(request: Request) -> Response:
             message = await message_from(request, kind) if takes_photo else kind()
             request.state.image_id = getattr(message, "image_id", "")
-            return _json(await workers.run(handler, message))
+            count_outcome(response := await workers.run(handler, message))
+            return _json(response)
 
-        return Route(path, _guarded(call), methods=["POST" if takes_photo else "GET"])
+        guarded = _guarded(kind.DESCRIPTOR.name.removesuffix("Request"), call, workers, keys)
+        return Route(path, guarded, methods=["POST" if takes_photo else "GET"])
 
     async def table(request: Request) -> Response:
         body = b"".join([chunk async for chunk in body_of(request)])
@@ -60,7 +64,7 @@ def web_app(api: LocalApi, workers: Workers) -> Starlette:
     return Starlette(
         routes=[
             *map(route, calls),
-            Route("/v1/table", _guarded(table), methods=["POST"]),
+            Route("/v1/table", _guarded("Table", table, workers, keys), methods=["POST"]),
             Route("/openapi.json", lambda _: JSONResponse(described)),
             Route("/", lambda _: FileResponse(_STATIC / "index.html", headers=_PAGE_HEADERS)),
             Route("/docs", lambda _: FileResponse(_STATIC / "docs.html")),
@@ -71,17 +75,25 @@ def web_app(api: LocalApi, workers: Workers) -> Starlette:
 
 
 def _guarded(
-    endpoint: Callable[[Request], Awaitable[Response]],
+    method: str, endpoint: Callable[[Request], Awaitable[Response]], workers: Workers, keys: ApiKeys
 ) -> Callable[[Request], Awaitable[Response]]:
     async def guarded(request: Request) -> Response:
+        request_id = request_id_in(request.headers)
         try:
-            return await endpoint(request)
-        except ClientDisconnect:
-            return Response(status_code=400)
-        except Exception as error:
-            shown = for_caller(error)
-            refused = results.refusal(getattr(request.state, "image_id", ""), shown)
-            return _json(refused, _HTTP_STATUSES.get(shown.code, 500))
+            with observed(method, request.headers, request_id):
+                keys.check(request.headers)
+                workers.admit()
+                try:
+                    response = await endpoint(request)
+                except ClientDisconnect as error:
+                    raise InvalidInputError("the request was cut short") from error
+        except LeafscopeError as error:
+            refused = results.refusal(getattr(request.state, "image_id", ""), error)
+            response = _json(refused, _HTTP_STATUSES.get(error.code, 500))
+            if isinstance(error, UnauthenticatedError):  # A browser then asks for the key.
+                response.headers["WWW-Authenticate"] = 'Basic realm="API key as the password"'
+        response.headers[REQUEST_ID] = request_id
+        return response
 
     return guarded
 

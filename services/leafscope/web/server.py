@@ -1,26 +1,47 @@
-"""Runs the HTTP application on the event loop that gRPC uses."""
+"""Runs an HTTP application on the event loop that gRPC uses."""
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
 from starlette.applications import Starlette
 
 from leafscope.errors import SetupError
+from leafscope.security.tls import ServerTls
+from leafscope.settings import DRAIN_SECONDS
+
+_PARTING_SECONDS = 1
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # The process stops its servers itself, in order.
+
+    async def part(self) -> None:
+        """Closing a kept-alive connection can lose a request on its way, so ask callers to go."""
+        for headers in (self.config.encoded_headers, self.server_state.default_headers):
+            headers.append((b"connection", b"close"))
+        if self.server_state.connections:
+            await asyncio.sleep(_PARTING_SECONDS)
+        self.should_exit = True
 
 
 @asynccontextmanager
 async def http_server(
-    app: Starlette, host: str, port: int, drain_seconds: int
+    app: Starlette, address: tuple[str, int], option: str, tls: ServerTls | None = None
 ) -> AsyncIterator[int]:
-    """Serve and give the port. Calls in progress may finish on the way out."""
+    """Serve and give the port, which `option` sets. Calls in progress may finish on the way out."""
+    host, port = address
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host.strip("[]"), port), family=family)
+        listener = socket.create_server(
+            (host.strip("[]"), port), family=family, dualstack_ipv6=host == "[::]"
+        )
     except OSError as error:
-        raise SetupError(f"cannot listen on {host}:{port}; choose another --http-port") from error
+        raise SetupError(f"cannot listen on {host}:{port}; choose another {option}") from error
     # Without this, a small answer waits 40 ms for the acknowledgement of its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
@@ -29,12 +50,13 @@ async def http_server(
         log_level="warning",
         lifespan="off",
         server_header=False,
-        timeout_graceful_shutdown=drain_seconds,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
+        ssl_context_factory=(lambda *_: tls.for_http()) if tls else None,
     )
-    server = uvicorn.Server(config)
+    server = _Server(config)
     running = asyncio.create_task(server.serve([listener]))
     try:
         yield listener.getsockname()[1]
     finally:
-        server.should_exit = True
+        await server.part()
         await running

@@ -8,7 +8,7 @@ import numpy as np
 from leafscope.imaging import read, resize
 from leafscope.labels import NO_LEAF
 from leafscope_training.classification.non_leaves import non_leaf
-from leafscope_training.classification.views import random_view
+from leafscope_training.classification.views import random_view, turned_view
 from leafscope_training.dataset.manifest import Photo
 from leafscope_training.examples import Example
 from leafscope_training.recipe import PassRecipe
@@ -19,6 +19,8 @@ _DRAWN_SHARE = 0.015
 
 class PhotoExamples:
     """Photos as they are, each with the index of its label."""
+
+    varies = False
 
     def __init__(self, photos: Sequence[Photo], labels: Sequence[str], size: int) -> None:
         self.photos, self._labels, self._size = photos, labels, size
@@ -35,10 +37,18 @@ class PhotoExamples:
 
 
 class AugmentedExamples(PhotoExamples):
-    """Random views of the photos and, where `no_leaf` is a label, some drawn non-leaves."""
+    """Random views of the photos and, where `no_leaf` is a label, some drawn non-leaves.
 
-    def __init__(self, photos: Sequence[Photo], labels: Sequence[str], size: int) -> None:
-        super().__init__(photos, labels, size)
+    The photos in `plain` are only turned and mirrored.
+    """
+
+    varies = True
+
+    def __init__(
+        self, photos: Sequence[Photo], plain: Sequence[Photo], labels: Sequence[str], size: int
+    ) -> None:
+        super().__init__([*photos, *plain], labels, size)
+        self._first_plain = len(photos)
         non_leaves = [photo for photo in photos if photo.label == NO_LEAF]
         self._scenery = [read(photo.path) for photo in non_leaves[:_SCENERY]]
         self._drawn = round(len(photos) * _DRAWN_SHARE) if non_leaves else 0
@@ -50,6 +60,8 @@ class AugmentedExamples(PhotoExamples):
         if index >= len(self.photos):
             return self._example(non_leaf(rng), NO_LEAF)
         photo = self.photos[index]
+        if index >= self._first_plain:
+            return self._example(turned_view(photo, rng), photo.label)
         return self._example(random_view(photo, rng, self._scenery), photo.label)
 
 
@@ -65,4 +77,7 @@ def training_examples(
         # Non-leaves are far more varied than any one disease, so they get a larger allowance.
         most = recipe.per_class and recipe.per_class * (3 if label == NO_LEAF else 1)
         chosen += (members * (recipe.field_repeats if setting == "field" else 1))[:most]
-    return (AugmentedExamples if recipe.augment else PhotoExamples)(chosen, labels, recipe.size)
+    if not recipe.augment:
+        return PhotoExamples(chosen, labels, recipe.size)
+    plain = [photo for photo in dict.fromkeys(chosen) if photo.label != NO_LEAF]
+    return AugmentedExamples(chosen, plain if recipe.plain_views else [], labels, recipe.size)

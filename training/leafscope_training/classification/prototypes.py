@@ -11,7 +11,7 @@ from leafscope.models.runtime import Floats
 from leafscope_training.conversion import outputs_of, serving_model
 from leafscope_training.dataset.manifest import Photo
 from leafscope_training.examples import batches
-from leafscope_training.passes import TrainedPass
+from leafscope_training.task import TrainedPass
 
 _MOST_EXAMPLES = 6000
 _DIMENSIONS = 256
@@ -29,7 +29,8 @@ def prototypes_of(trained: TrainedPass, photos: Sequence[Photo]) -> Prototypes:
         lambda x: model(tf.cast(x, tf.float32))["features"], autograph=False, reduce_retracing=True
     )
     sample = np.random.default_rng(0).permutation(len(photos))[:_MOST_EXAMPLES]
-    features = np.concatenate([run(x) for x, _ in batches(trained.examples, sample, 32, (0,))])
+    inputs = batches(trained.examples, sample, 32, (0,))
+    features = np.concatenate([np.asarray(run(x), np.float32) for x, _, _ in inputs])
     return fit_prototypes(features, [(photos[i].label, photos[i].setting) for i in sample])
 
 

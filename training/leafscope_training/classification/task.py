@@ -15,17 +15,18 @@ from leafscope.parallel import in_parallel
 from leafscope_training.classification.calibration import Trial, calibrated
 from leafscope_training.classification.examples import PhotoExamples, training_examples
 from leafscope_training.classification.prototypes import prototypes_of
-from leafscope_training.dataset.manifest import Photo, digest, read_manifest
-from leafscope_training.passes import TrainedPass
+from leafscope_training.dataset.manifest import Photo, digest, read_manifest, with_labels
 from leafscope_training.recipe import PassRecipe, Recipe
+from leafscope_training.task import Task, TrainedPass
 
 
-class ClassificationTask:
+class ClassificationTask(Task):
     """Photos of other crops are never trained on, so they can test abstention honestly."""
 
-    def __init__(self, data: Path, seed: int) -> None:
-        self._seed = seed
-        self._photos = [photo for photo in read_manifest(data) if photo.split != "test"]
+    def __init__(self, data: Path, recipe: Recipe) -> None:
+        self._seed = recipe.seed
+        photos = [photo for photo in read_manifest(data) if photo.split != "test"]
+        self._photos = with_labels(photos, recipe.labels)
         self.labels = sorted({photo.label for photo in self._known("train")})
         if len(self.labels) < 2 or not self._known("val"):
             raise SetupError(f"{data} needs training photos of two labels or more, and val photos")
@@ -42,15 +43,17 @@ class ClassificationTask:
     def val_examples(self, recipe: PassRecipe) -> PhotoExamples:
         return PhotoExamples(self._known("val"), self.labels, recipe.size)
 
-    def loss(
+    def judge(
         self, recipe: PassRecipe, targets: keras.KerasTensor, logits: keras.KerasTensor
-    ) -> keras.KerasTensor:
-        return keras.losses.categorical_crossentropy(
+    ) -> tuple[keras.KerasTensor, keras.KerasTensor]:
+        """Cross-entropy, and whether the best label is right."""
+        loss = keras.losses.categorical_crossentropy(
             keras.ops.one_hot(targets, len(self.labels)),
             logits,
             from_logits=True,
             label_smoothing=recipe.label_smoothing,
         )
+        return loss, keras.ops.cast(keras.ops.argmax(logits, -1) == targets, "float32")
 
     def finish(self, draft: Bundle, recipe: Recipe, trained: list[TrainedPass]) -> Manifest:
         """Add prototypes, then calibrate the very files that will be served."""

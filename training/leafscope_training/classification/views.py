@@ -27,6 +27,12 @@ def random_view(photo: Photo, rng: np.random.Generator, scenery: Sequence[Pixels
     return _through_lens(pixels, rng)
 
 
+def turned_view(photo: Photo, rng: np.random.Generator) -> Pixels:
+    """Turned by right angles and mirrored, which keeps the finest texture."""
+    turned = np.rot90(read(photo.path), int(rng.integers(4)))
+    return np.ascontiguousarray(turned[:, :: rng.choice([-1, 1])])
+
+
 def _leaf_mask(photo: Photo, pixels: Pixels, rng: np.random.Generator) -> Mask | None:
     if photo.leaf_mask is not None:
         return (resize(read(photo.leaf_mask), _SIDE, _SIDE)[..., 0] > 127).astype(np.uint8)

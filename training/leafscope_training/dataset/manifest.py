@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,25 +28,40 @@ class Photo:
     source: str = ""
     group: str = ""
     leaf_mask: Path | None = None
+    synthetic: str = ""
+    """The augmentation method that made it, if any did."""
+    made_from: Path | None = None
 
     @property
     def is_other_crop(self) -> bool:
         return crop_of(self.label) == OTHER_CROP
 
+    @property
+    def is_source(self) -> bool:
+        """Whether new photos may be made from it."""
+        return self.split == "train" and not self.synthetic and not self.is_other_crop
 
-def read_manifest(data: Path) -> list[Photo]:
-    """Read a manifest file, or the one in a folder or in its `photos` subfolder."""
+
+def manifest_in(data: Path) -> Path:
+    """A manifest file itself, or the one in a folder or in its `photos` subfolder."""
     candidates = (data, data / "manifest.csv", data / "photos" / "manifest.csv")
     path = next((each for each in candidates if each.is_file()), None)
     if path is None:
         raise SetupError(f"{data} has no manifest.csv; make one with `leafscope dataset`")
-    photos = []
+    return path
+
+
+def read_manifest(data: Path) -> list[Photo]:
+    """Read the manifest that `manifest_in` finds."""
+    path, photos = manifest_in(data), []
     for row in read_table(path, required=("path", "label", "split")):
         if (version := row.get("format_version")) not in ("", FORMAT_VERSION):
             raise row.error(f"format_version {version} needs a newer Leafscope")
         if (split := row.get("split").lower()) not in SPLITS:
             raise row.error(f"split is {split!r}; use train, val or test")
-        mask = row.get("leaf_mask")
+        if row.get("synthetic") and split != "train":
+            raise row.error(f"a synthetic photo is in {split}; only train may hold those")
+        mask, origin = row.get("leaf_mask"), row.get("made_from")
         photos.append(
             Photo(
                 path.parent / row.need("path"),
@@ -55,9 +71,24 @@ def read_manifest(data: Path) -> list[Photo]:
                 row.get("source"),
                 row.get("group"),
                 path.parent / mask if mask else None,
+                row.get("synthetic"),
+                path.parent / origin if origin else None,
             )
         )
     return photos
+
+
+def with_labels(photos: list[Photo], labels: Collection[str]) -> list[Photo]:
+    """Only the photos of these labels and of other crops; with no labels, all."""
+    if missing := set(labels) - {photo.label for photo in photos}:
+        raise SetupError(f"the recipe's `labels` has {min(missing)}, which the data lacks")
+    return [p for p in photos if not labels or p.label in labels or p.is_other_crop]
+
+
+def commonest_settings(photos: list[Photo]) -> dict[str, str]:
+    """For each label, the setting of most of its real training photos."""
+    counts = Counter((photo.label, photo.setting) for photo in photos if photo.is_source)
+    return dict(key for key, _ in reversed(counts.most_common()))
 
 
 def write_manifest(photos: Iterable[Photo], path: Path) -> None:
@@ -70,7 +101,7 @@ def write_manifest(photos: Iterable[Photo], path: Path) -> None:
 
     with table_writer(path, [*Photo.__dataclass_fields__, "format_version"]) as write_row:
         for photo in photos:
-            paths = {"path": relative(photo.path), "leaf_mask": relative(photo.leaf_mask)}
+            paths = {key: relative(vars(photo)[key]) for key in ("path", "leaf_mask", "made_from")}
             write_row(vars(photo) | paths | {"format_version": FORMAT_VERSION})
 
 

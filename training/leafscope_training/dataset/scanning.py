@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
 
+from leafscope.augmentation.provenance import fingerprint, provenance_of
 from leafscope.cli.display import print_rows
 from leafscope.errors import InvalidInputError
 from leafscope.imaging import Pixels, read
 from leafscope.parallel import in_parallel
-from leafscope_training.dataset import duplicates, splits
+from leafscope.v1.augmentation_pb2 import Provenance
+from leafscope_training.dataset import duplicates, splits, synthetic
 from leafscope_training.dataset.manifest import SPLITS, Photo, write_manifest
 
 _FEW_VAL_PHOTOS = 5
@@ -29,6 +31,8 @@ def scan(
 ) -> int:
     """Write the manifest of the usable photos, and return how many were left out."""
 
+    fingerprints, made = dict[Path, str](), dict[Path, Provenance]()
+
     def inspect(photo: Photo) -> tuple[Photo, NDArray[np.uint8]] | str:
         try:
             pixels = read(photo.path)
@@ -38,23 +42,35 @@ def scan(
             photo = replace(photo, label=relabel(photo, pixels))
         if not photo.label:
             return f"{photo.path} has no label; put it in a class's folder, or label its row"
+        fingerprints[photo.path] = fingerprint(pixels)
+        if provenance := provenance_of(photo.path):
+            made[photo.path] = provenance
         return photo, duplicates.thumbnail(pixels)
 
     console = Console(stderr=True)
     checks = in_parallel(inspect, found)
     checked = list(track(checks, "Reading", len(found), console=console, transient=True))
     faults = [each for each in checked if isinstance(each, str)]
-    if len(faults) == len(found):
-        raise InvalidInputError(f"no photo can be used: {faults[0]}")
-    photos, thumbnails = zip(*(each for each in checked if not isinstance(each, str)), strict=True)
+    usable = [each for each in checked if not isinstance(each, str)]
+    if not (real := [each for each in usable if each[0].path not in made]):
+        raise InvalidInputError(
+            f"no photo can be used: {faults[0] if faults else 'all are synthetic'}"
+        )
+    photos, thumbnails = zip(*real, strict=True)
     pairs = sorted({(min(pair), max(pair)) for pair in duplicates.copies(thumbnails)})
     listed = splits.split(splits.leaves_of(photos, pairs), seed)
+    kept, barred = synthetic.admitted(
+        [(photo, made[photo.path]) for photo, _ in usable if photo.path in made],
+        {fingerprints[photo.path]: photo for photo in listed},
+    )
+    listed += kept
     write_manifest(listed, manifest)
 
     counts = Counter((photo.label, photo.split) for photo in listed)
     labels = sorted({photo.label for photo in listed})
     print_rows([{"label": name} | {s: counts[name, s] for s in SPLITS} for name in labels])
     _list("left out", faults, most=len(faults))
+    _list("synthetic, left out as their sources are not in train", [str(p.path) for p in barred])
     alike = [(photos[a], photos[b]) for a, b in pairs]
     _list("near-duplicates, kept in one split", [f"{a.path} and {b.path}" for a, b in alike])
     _list(

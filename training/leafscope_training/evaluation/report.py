@@ -1,7 +1,5 @@
 """Writes a bundle's figures as JSON and as one self-contained HTML page."""
 
-import base64
-import io
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,16 +8,14 @@ import jinja2
 from matplotlib.figure import Figure
 
 from leafscope.errors import SetupError
-from leafscope.imaging import read
-from leafscope.imaging.messages import jpeg
-from leafscope.imaging.pixels import shrink_to
 from leafscope.models.bundle import Bundle
 from leafscope.outputs import whole
 from leafscope.severity.rules import METHODS
 from leafscope.severity.service import SeverityMeter
-from leafscope_training.dataset.manifest import Photo, read_manifest
+from leafscope_training.dataset.manifest import read_manifest
 from leafscope_training.evaluation import plots, scores, severity
 from leafscope_training.evaluation.diagnosing import Case, diagnose_all
+from leafscope_training.evaluation.embedding import embedded_figure, embedded_thumbnail
 from leafscope_training.evaluation.severity import Figures
 
 _GRID = 24
@@ -41,7 +37,7 @@ def evaluate(bundle: Bundle, data: Path, split: str, out: Path) -> dict[str, Fig
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."), autoescape=True, trim_blocks=True
     )
-    environment.filters |= {"plot": _plot_address, "thumbnail": _thumbnail_address}
+    environment.filters |= {"plot": embedded_figure, "thumbnail": embedded_thumbnail}
     texts = {
         "report.json": json.dumps(heading | report.tables | report.details, indent=1),
         "report.html": environment.get_template("report.html").render(heading | vars(report)),
@@ -100,13 +96,3 @@ def _segmenter(bundle: Bundle, data: Path, split: str) -> _Report:
         for method in METHODS
     }
     return _Report({**by_method, "steadiness": severity.steadiness(meter, rated)})
-
-
-def _plot_address(figure: Figure) -> str:
-    figure.savefig(buffer := io.BytesIO(), format="png")
-    return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
-
-
-def _thumbnail_address(photo: Photo) -> str:
-    content = jpeg(shrink_to(read(photo.path), 192))
-    return "data:image/jpeg;base64," + base64.b64encode(content).decode()

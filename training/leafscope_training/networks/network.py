@@ -18,12 +18,18 @@ class Network:
     trunk: keras.Model | None = None
     features: keras.KerasTensor | None = None
     """What in the top tells unfamiliar photos; by default, its last layer's input."""
+    part: keras.Model | None = None
+    """What in the top is stored and served, where the rest only helps to train it."""
     xla: bool = False
     """Whether XLA makes it faster. It does for transformers; depthwise convolutions get slower."""
 
     def __post_init__(self) -> None:
         if self.trunk is not None:
             self.trunk.trainable = False
+
+    @property
+    def served(self) -> keras.Model:
+        return self.top if self.part is None else self.part
 
     def whole(self) -> keras.Model:
         """The trunk and the top as one model."""
@@ -37,11 +43,11 @@ class Network:
         limit = np.finfo(np.float16).max
         weights = [
             each.astype(np.float16) if np.abs(each).max() < limit else each
-            for each in self.top.get_weights()
+            for each in self.served.get_weights()
         ]
         np.savez_compressed(path, *weights)
 
     def load_weights(self, path: Path) -> None:
         """Restore what `save_weights` stored."""
         with np.load(path) as stored:
-            self.top.set_weights([each.astype(np.float32) for each in stored.values()])
+            self.served.set_weights([each.astype(np.float32) for each in stored.values()])

@@ -6,6 +6,9 @@ import io
 import keras
 import keras_hub
 import numpy as np
+from huggingface_hub.errors import HfHubHTTPError
+
+from leafscope.errors import SetupError
 
 _MEAN = np.array([0.485, 0.456, 0.406])
 _DEVIATION = np.array([0.229, 0.224, 0.225])
@@ -13,8 +16,11 @@ _DEVIATION = np.array([0.229, 0.224, 0.225])
 
 def backbone(repository: str, **config: object) -> keras.Model:
     """Download a network from Hugging Face, or take it from the local cache."""
-    with contextlib.redirect_stdout(io.StringIO()):  # The converter prints each weight's name.
-        return keras_hub.models.Backbone.from_preset(f"hf://{repository}", **config)
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):  # The converter prints each weight's name.
+            return keras_hub.models.Backbone.from_preset(f"hf://{repository}", **config)
+    except (OSError, ValueError, HfHubHTTPError) as error:
+        raise SetupError(f"{repository} cannot be loaded from Hugging Face: {error}") from error
 
 
 def standardised(images: keras.KerasTensor) -> keras.KerasTensor:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from leafscope.errors import SetupError
 from leafscope_training.networks import comparison
+from leafscope_training.networks.dcgan import dcgan
 from leafscope_training.networks.dcnn import dcnn
 from leafscope_training.networks.dinov2 import dinov2_small
 from leafscope_training.networks.efficientnet import efficientnet_lite0
@@ -14,6 +15,7 @@ from leafscope_training.recipe import PassRecipe
 
 NETWORKS: dict[str, Callable[..., Network]] = {
     "alexnet": comparison.alexnet,
+    "dcgan": dcgan,
     "dcnn": dcnn,
     "dinov2_small": dinov2_small,
     "unet": lambda size, classes, dropout: Network(unet(size)),

@@ -43,10 +43,10 @@ class SegmentationExamples:
     def __init__(self, data: Path, split: str, size: int) -> None:
         sources = read_sources(data, split)
         self._size = size
-        self._augment = split == "train"
+        self.varies = split == "train"
         self._objects = [source.pixels for source in sources if source.kind is Kind.NO_LEAF]
         self._foliage = [source.pixels for source in sources if source.kind is Kind.FOLIAGE]
-        if self._augment:
+        if self.varies:
             self._sources = _balanced(sources)
         else:
             self._sources = [source for source in sources if source.kind is Kind.MASKED]
@@ -57,7 +57,7 @@ class SegmentationExamples:
     def draw(self, index: int, rng: np.random.Generator) -> tuple[Pixels, Mask]:
         """Return pixels of shape (size, size, 3) and labels of shape (size, size)."""
         source = self._sources[index]
-        if not self._augment:
+        if not self.varies:
             shape = (self._size, self._size)
             labels = cv2.resize(source.labels, shape, interpolation=cv2.INTER_NEAREST_EXACT)
             return resize(source.pixels, *shape), labels.astype(np.uint8)

@@ -11,16 +11,16 @@ from leafscope.models.manifest import Manifest
 from leafscope.severity.service import SeverityMeter
 from leafscope_training.dataset.manifest import digest
 from leafscope_training.evaluation.severity import agreement, rated_photos
-from leafscope_training.passes import TrainedPass
 from leafscope_training.recipe import PassRecipe, Recipe
 from leafscope_training.segmentation.examples import SegmentationExamples
 from leafscope_training.segmentation.loss import loss
+from leafscope_training.task import Task, TrainedPass
 
 
-class SegmentationTask:
+class SegmentationTask(Task):
     """Learns from `data/severity`, and from `data/photos` too where that exists."""
 
-    def __init__(self, data: Path, seed: int) -> None:
+    def __init__(self, data: Path, recipe: Recipe) -> None:
         self._data = data
         self.labels = ["background", "healthy", "lesion"]
         if not all(rated_photos(data, split) for split in ("train", "val")):
@@ -38,10 +38,11 @@ class SegmentationTask:
     def val_examples(self, recipe: PassRecipe) -> SegmentationExamples:
         return SegmentationExamples(self._data, "val", recipe.size)
 
-    def loss(
+    def judge(
         self, recipe: PassRecipe, targets: keras.KerasTensor, logits: keras.KerasTensor
-    ) -> keras.KerasTensor:
-        return loss(targets, logits)
+    ) -> tuple[keras.KerasTensor, keras.KerasTensor]:
+        losses = loss(targets, logits)
+        return losses, -losses
 
     def finish(self, draft: Bundle, recipe: Recipe, trained: list[TrainedPass]) -> Manifest:
         """Record how well the served file agrees with the validation masks."""

@@ -1,0 +1,49 @@
+# Two images. `serving`, the default, is tagged TAG and has no TensorFlow. `full` is tagged TAG-full:
+#   docker build -t leafscope:TAG .
+#   docker build -t leafscope:TAG-full --target full [--build-arg GPU=1] .
+# The base needs Python 3.11 or later, with venv.
+ARG BASE_IMAGE=python:3.11-slim-bookworm
+
+FROM ${BASE_IMAGE} AS base
+ENV VIRTUAL_ENV=/opt/venv PATH=/opt/venv/bin:$PATH HOME=/tmp LEAFSCOPE_HOST=0.0.0.0
+WORKDIR /opt/leafscope
+RUN useradd --uid 10001 --no-create-home --home-dir /tmp leafscope
+COPY docs/images/synthetic-leaf.jpg ./sample.jpg
+ENTRYPOINT ["leafscope"]
+CMD ["serve"]
+
+FROM base AS dependencies
+ARG PIP_INDEX_URL UV_DEFAULT_INDEX
+# The root file system is read-only in the chart, so bytecode is compiled now.
+ENV UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 UV_CONSTRAINT=/opt/leafscope/constraints.txt \
+    SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt PATH=$PATH:/opt/installer/bin
+COPY pyproject.toml constraints.txt ./
+RUN python3 -m venv /opt/installer && \
+    /opt/installer/bin/pip install --quiet --no-cache-dir -c constraints.txt uv && \
+    python3 -m venv --without-pip "$VIRTUAL_ENV" && \
+    uv pip install --quiet -r pyproject.toml
+
+FROM dependencies AS full
+ARG UV_DEFAULT_INDEX GPU HF_HUB_DISABLE_XET HF_HUB_DOWNLOAD_TIMEOUT HF_HUB_ETAG_TIMEOUT
+ENV HF_HUB_CACHE=/opt/leafscope/pretrained HF_HUB_DISABLE_TELEMETRY=1 RAY_USAGE_STATS_ENABLED=0
+# The pretrained networks of the shipped recipe and of style transfer, so that pods download nothing.
+RUN uv pip install --quiet -r pyproject.toml --extra train --extra tfserving ${GPU:+--extra=gpu} && \
+    for model in timm/efficientnet_lite0.ra_in1k facebook/dinov2-small timm/vgg16.tv_in1k; do \
+        hf download --quiet "$model" config.json model.safetensors || exit 1; \
+    done && \
+    chown -R 10001 "$HF_HUB_CACHE" && find /tmp -mindepth 1 -delete
+COPY . .
+RUN uv pip install --quiet --no-deps . && \
+    HF_HUB_OFFLINE=1 leafscope export classifier --repository /opt/leafscope/models && \
+    find /tmp -mindepth 1 -delete
+USER 10001:10001
+
+FROM dependencies AS installed
+ARG UV_DEFAULT_INDEX
+COPY . .
+RUN uv pip install --quiet --no-deps .
+
+FROM base AS serving
+COPY --from=installed /opt/venv /opt/venv
+USER 10001:10001
+EXPOSE 50051 50080

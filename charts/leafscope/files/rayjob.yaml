@@ -1,0 +1,87 @@
+# The one definition of the RayJob. `leafscope cluster submit` and the chart each replace every
+# placeholder with a JSON value. `make references` copies this file into the chart.
+apiVersion: ray.io/v1
+kind: RayJob
+metadata:
+  name: ${name}
+  labels:
+    app.kubernetes.io/name: leafscope
+    app.kubernetes.io/component: search
+spec:
+  entrypoint: ${entrypoint}
+  # The Ray cluster goes when the job ends. The RayJob and its submitter's log stay.
+  shutdownAfterJobFinishes: true
+  ttlSecondsAfterFinished: 60
+  submitterPodTemplate:
+    spec:
+      restartPolicy: Never
+      automountServiceAccountToken: false
+      imagePullSecrets: ${pullSecrets}
+      securityContext: &podSecurity
+        runAsNonRoot: true
+        runAsUser: 10001
+        runAsGroup: 10001
+        fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: submitter
+          image: ${image}
+          securityContext: &security
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+          resources:
+            requests: {cpu: 100m, memory: 256Mi}
+            limits: {memory: 1Gi}
+  rayClusterSpec:
+    rayVersion: "2.61.0"
+    authOptions: {mode: token}
+    enableInTreeAutoscaling: true
+    autoscalerOptions:
+      idleTimeoutSeconds: 300
+      securityContext: *security
+    headGroupSpec:
+      # The head runs the command itself, and no trial or worker.
+      rayStartParams: {num-cpus: "0", disable-usage-stats: "true"}
+      template:
+        spec:
+          imagePullSecrets: ${pullSecrets}
+          securityContext: *podSecurity
+          containers:
+            - name: ray-head
+              image: ${image}
+              workingDir: /data
+              envFrom: ${envFrom}
+              securityContext: *security
+              resources:
+                requests: {cpu: "2", memory: 8Gi}
+                limits: {memory: 8Gi}
+              volumeMounts: &mounts
+                - {name: data, mountPath: /data}
+                - {name: shared-memory, mountPath: /dev/shm}
+          volumes: &volumes
+            - name: data
+              persistentVolumeClaim: {claimName: ${volume}}
+            - name: shared-memory
+              emptyDir: {medium: Memory, sizeLimit: ${sharedMemory}}
+    workerGroupSpecs:
+      - groupName: workers
+        replicas: ${workers}
+        minReplicas: ${minWorkers}
+        maxReplicas: ${workers}
+        rayStartParams: {}
+        template:
+          spec:
+            imagePullSecrets: ${pullSecrets}
+            securityContext: *podSecurity
+            nodeSelector: ${nodeSelector}
+            tolerations: ${tolerations}
+            containers:
+              - name: ray-worker
+                image: ${image}
+                workingDir: /data
+                envFrom: ${envFrom}
+                securityContext: *security
+                resources: {requests: ${resources}, limits: ${resources}}
+                volumeMounts: *mounts
+            volumes: *volumes

@@ -1,0 +1,66 @@
+{{/* Templates that take a service are called with a list: the root context, and its name. */}}
+
+{{- define "leafscope.services" -}}
+gateway: 50051
+classification: 50052
+severity: 50053
+augmentation: 50054
+{{- end }}
+
+{{- define "leafscope.name" -}}
+{{ (first .).Release.Name }}-leafscope-{{ last . }}
+{{- end }}
+
+{{- define "leafscope.selector" -}}
+app.kubernetes.io/name: leafscope
+app.kubernetes.io/instance: {{ (first .).Release.Name }}
+app.kubernetes.io/component: {{ last . }}
+{{- end }}
+
+{{- define "leafscope.metadata" -}}
+{{- $root := first . -}}
+name: {{ include "leafscope.name" . }}
+namespace: {{ $root.Release.Namespace }}
+labels:
+  {{- include "leafscope.selector" . | nindent 2 }}
+  app.kubernetes.io/managed-by: {{ $root.Release.Service }}
+  helm.sh/chart: {{ $root.Chart.Name }}-{{ $root.Chart.Version }}
+{{- end }}
+
+{{- define "leafscope.image" -}}
+{{ .Values.image.repository }}:{{ .Values.image.tag }}
+{{- end }}
+
+{{- define "leafscope.exposed" -}}
+{{ if or .Values.ingress.enabled .Values.grpcRoute.enabled (ne .Values.gateway.service.type "ClusterIP") }}true{{ end }}
+{{- end }}
+
+{{- define "leafscope.podSecurity" -}}
+automountServiceAccountToken: false
+# Its variables would be taken for settings in a release named leafscope.
+enableServiceLinks: false
+securityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  seccompProfile: {type: RuntimeDefault}
+{{- with .Values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ quote . }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "leafscope.containerSecurity" -}}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+{{- end }}
+
+{{/* The labels that Prometheus gives this release's pods. */}}
+{{- define "leafscope.series" -}}
+namespace="{{ .Release.Namespace }}", job="{{ include "leafscope.name" (list . "metrics") }}"
+{{- end }}

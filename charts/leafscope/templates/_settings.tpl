@@ -1,0 +1,65 @@
+{{/* A service's environment. Paths are /mnt/NAME for the volumes below. */}}
+{{- define "leafscope.settings" -}}
+{{- $root := first . }}{{ $service := last . }}{{ $v := $root.Values }}{{ $own := get $v $service }}
+{{- $volumes := include "leafscope.volumes" . | fromYaml }}
+LEAFSCOPE_METRICS_PORT: "9090"
+LEAFSCOPE_QUEUE: {{ quote $own.queue }}
+LEAFSCOPE_LOG_LEVEL: {{ $v.logLevel }}
+HF_HUB_OFFLINE: "1"
+{{- with $v.monitoring.otlpEndpoint }}
+OTEL_EXPORTER_OTLP_ENDPOINT: {{ quote . }}
+{{- end }}
+{{- if $volumes.keys }}
+LEAFSCOPE_API_KEYS: /mnt/keys/keys
+{{- end }}
+{{- if $volumes.rules }}
+LEAFSCOPE_RULES: /mnt/rules/rules.yaml
+{{- end }}
+{{- if eq $service "gateway" }}
+{{- range $name, $port := omit (include "leafscope.services" . | fromYaml) "gateway" }}
+LEAFSCOPE_{{ upper $name }}_SERVER: dns:///{{ include "leafscope.name" (list $root $name) }}:{{ $port }}
+{{- end }}
+{{- if $volumes.tls }}
+LEAFSCOPE_TLS: /mnt/tls
+LEAFSCOPE_MUTUAL_TLS: {{ quote $v.tls.requireClientCertificate }}
+{{- end }}
+{{- if $volumes.internal }}
+LEAFSCOPE_BACKEND_TLS: /mnt/internal
+{{- end }}
+{{- else if $volumes.internal }}
+LEAFSCOPE_TLS: /mnt/internal
+LEAFSCOPE_MUTUAL_TLS: "true"
+{{- end }}
+{{- if $volumes.socket }}
+LEAFSCOPE_TFSERVING: unix:/mnt/socket/tfserving
+{{- else if $volumes.model }}
+{{- $kinds := dict "classification" "CLASSIFIER" "severity" "SEGMENTER" "augmentation" "GENERATOR" }}
+LEAFSCOPE_{{ get $kinds $service }}: {{ printf "/mnt/model/%s" $own.model.path | quote }}
+{{- end }}
+{{- end }}
+
+{{/* A service's volume sources, by name. Secrets are mounted whole, so that they rotate. */}}
+{{- define "leafscope.volumes" -}}
+{{- $root := first . }}{{ $service := last . }}{{ $v := $root.Values }}{{ $own := get $v $service }}
+tmp: {emptyDir: {sizeLimit: 2Gi}}
+{{- with $v.auth.apiKeysSecret }}
+keys: {secret: {secretName: {{ quote . }}}}
+{{- end }}
+{{- with $v.tls.internalSecret }}
+internal: {secret: {secretName: {{ quote . }}}}
+{{- end }}
+{{- if and (eq $service "gateway") $v.tls.gatewaySecret }}
+tls: {secret: {secretName: {{ quote $v.tls.gatewaySecret }}}}
+{{- end }}
+{{- with ($own.model).volume }}
+model: {{ toJson . }}
+{{- end }}
+{{- if $own.rules }}
+rules: {configMap: {name: {{ include "leafscope.name" (list $root "rules") }}}}
+{{- end }}
+{{- if eq ($own.runtime | default "") "tfserving" }}
+socket: {emptyDir: {medium: Memory}}
+published: {emptyDir: {}}
+batching: {configMap: {name: {{ include "leafscope.name" (list $root "tfserving") }}}}
+{{- end }}
+{{- end }}

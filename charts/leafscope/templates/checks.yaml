@@ -1,0 +1,22 @@
+{{- $v := .Values }}
+{{- if gt (len .Release.Name) 38 }}
+{{- fail "the release's name must have at most 38 characters, for its Services' names to fit" }}
+{{- end }}
+{{- if and (include "leafscope.exposed" .) (not (or $v.auth.apiKeysSecret $v.tls.requireClientCertificate $v.auth.handledInFront)) }}
+{{- fail "the gateway would be exposed with no authentication: set auth.apiKeysSecret or tls.requireClientCertificate, or auth.handledInFront=true if something in front of it authenticates" }}
+{{- end }}
+{{- if and $v.tls.requireClientCertificate (not $v.tls.gatewaySecret) }}
+{{- fail "tls.requireClientCertificate needs tls.gatewaySecret" }}
+{{- end }}
+{{- if and $v.tls.requireClientCertificate (not (or $v.tls.internalSecret $v.auth.apiKeysSecret)) }}
+{{- fail "the services behind the gateway would take photos from anyone: set tls.internalSecret too" }}
+{{- end }}
+{{- if and $v.classification.model.repository (ne $v.classification.runtime "tfserving") }}
+{{- fail "classification.model.repository needs classification.runtime=tfserving" }}
+{{- end }}
+{{- range list "classification" "severity" "augmentation" }}
+{{- $model := (get $v .).model }}
+{{- if and (or $model.path $model.repository) (not $model.volume) }}
+{{- fail (printf "%s.model needs its volume; without one the shipped model would be served" .) }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,26 @@
+{{- with .Values.ingress }}
+{{- if .enabled }}
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  {{- include "leafscope.metadata" (list $ "gateway") | nindent 2 }}
+  annotations: {{ toJson .annotations }}
+spec:
+  {{- with .className }}
+  ingressClassName: {{ quote . }}
+  {{- end }}
+  {{- if .tlsSecret }}
+  tls: [{secretName: {{ quote .tlsSecret }}, hosts: [{{ quote .host }}]}]
+  {{- end }}
+  rules:
+    - host: {{ required "ingress.host is required" .host | quote }}
+      http:
+        paths:
+          - path: /
+            pathType: Prefix
+            backend:
+              service:
+                name: {{ include "leafscope.name" (list $ "gateway") }}
+                port: {name: {{ .port }}}
+{{- end }}
+{{- end }}

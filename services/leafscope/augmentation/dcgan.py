@@ -1,0 +1,56 @@
+"""Draws photos of a label from a trained generator."""
+
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from leafscope.errors import InvalidInputError
+from leafscope.imaging import Pixels
+from leafscope.labels import label_named
+from leafscope.models.bundle import SHIPPED, Bundle
+from leafscope.models.litert import LiteRTRuntime
+from leafscope.models.runtime import Floats
+
+
+class Generator:
+    """`labels` are those that its training found it to draw well enough."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.title, self._runtime = bundle.title, LiteRTRuntime(bundle)
+        self._network = bundle.manifest.passes[0]
+        self._trained = [each.label for each in bundle.manifest.labels]
+        self.labels = [each.label for each in bundle.manifest.labels if each.answerable]
+
+    @classmethod
+    def load(cls, folder: Path | None = None) -> Self:
+        """Run a bundle, by default the shipped one."""
+        return cls(Bundle.open(folder or SHIPPED["generator"], "generation"))
+
+    def label_among(self, name: str) -> str:
+        """The label that a caller means, if it is on offer."""
+        for label in (name, label_named(name)):
+            if label in self.labels:
+                return label
+        asked = f"does not draw {name[:80]!r}" if name else "needs a label"
+        raise InvalidInputError(
+            f"the generator {asked}; it draws {', '.join(self.labels) or 'none'}. For others, "
+            "train one with `leafscope train recipes/generator.yaml --data DIR` (edit its "
+            "`labels`) and give its bundle as --generator"
+        )
+
+    def sample(self, label: str, rng: np.random.Generator) -> Pixels:
+        index, count = self._trained.index(label), len(self._trained)
+        codes = codes_for(rng, index, count, self._network.input_size, 1)
+        return pixels_from(self._runtime.run(self._network.name, codes)["images"][0])
+
+
+def codes_for(rng: np.random.Generator, label: int, labels: int, size: int, count: int) -> Floats:
+    """A generator's inputs: normal noise, followed by the label as one-hot."""
+    one_hot = np.tile(np.eye(labels)[label], (count, 1))
+    return np.hstack([rng.normal(size=(count, size - labels)), one_hot], dtype=np.float32)
+
+
+def pixels_from(images: Floats) -> Pixels:
+    """A generator's outputs as bytes."""
+    return np.asarray(images.round().clip(0, 255), np.uint8)

@@ -1,0 +1,29 @@
+"""What one request may ask for."""
+
+from leafscope.errors import InvalidInputError
+from leafscope.imaging.pixels import WORKING_SIDE
+
+MOST_PHOTOS = {"basic": 1000, "dcgan": 1000, "style": 100}
+MOST_STYLES = 16
+_MOST_STEPS = 200
+_LEAST_SIDE = 32
+
+
+def method_named(name: str) -> str:
+    """The method that a caller means."""
+    if (method := name.strip().lower() or "basic") not in MOST_PHOTOS:
+        raise InvalidInputError(f"there is no method {name[:50]!r}; use {', '.join(MOST_PHOTOS)}")
+    return method
+
+
+def check(method: str, *, count: int, seed: int, steps: int, size: int, styles: int = 0) -> None:
+    """Refuse what is past a limit."""
+    for name, value, least, most in (
+        ("count", count, 1, MOST_PHOTOS[method_named(method)]),
+        ("seed", seed, 0, 2**32 - 1),
+        ("steps", steps or 1, 1, _MOST_STEPS),
+        ("size", size or _LEAST_SIDE, _LEAST_SIDE, WORKING_SIDE),
+        ("the number of styles", styles, 0, MOST_STYLES),
+    ):
+        if not least <= value <= most:
+            raise InvalidInputError(f"{name} is {value}; give from {least} to {most}")

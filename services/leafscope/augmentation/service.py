@@ -1,0 +1,110 @@
+"""The augmentation service: three methods that each stream marked photos."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from importlib.metadata import entry_points
+from typing import TypeAlias
+
+import numpy as np
+
+from leafscope import calls, extras
+from leafscope.augmentation import limits
+from leafscope.augmentation.basic import BasicTransforms
+from leafscope.augmentation.dcgan import Generator
+from leafscope.augmentation.provenance import fingerprint, marked_jpeg
+from leafscope.errors import InvalidInputError
+from leafscope.imaging import Pixels
+from leafscope.imaging.messages import pixels_of
+from leafscope.imaging.pixels import scale_to
+from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse, Provenance
+
+Restyle: TypeAlias = Callable[[Pixels, Pixels, int, float], Pixels]
+"""From a photo, a style photo, steps and a strength to the restyled photo."""
+_Maker: TypeAlias = Callable[[int], tuple[Pixels, Provenance]]
+
+_DEFAULT_STEPS = 20
+_STRENGTHS = (0.6, 1.0)
+_LONGEST_NAME = 1000
+
+
+class Augmenter:
+    """Style transfer needs TensorFlow, so it is found and loaded only when first asked for."""
+
+    def __init__(self, generator: Generator, style_network: str) -> None:
+        self._generator, self._style_network = generator, style_network
+
+    @cached_property
+    def _restyle(self) -> Restyle:
+        extras.need("train", "style transfer")
+        (entry,) = entry_points(group="leafscope.augmentation", name="style")
+        return entry.load()(self._style_network)  # type: ignore[no-any-return]
+
+    def augment(self, request: AugmentRequest) -> Iterator[AugmentResponse]:
+        method, count = limits.method_named(request.method), request.count or 1
+        size, styles = request.size_pixels, len(request.styles)
+        limits.check(
+            method, count=count, seed=request.seed, steps=request.steps, size=size, styles=styles
+        )
+        make = {"basic": self._basic, "dcgan": self._dcgan, "style": self._style}[method](request)
+        for index in range(count):
+            with calls.step(method):
+                pixels, provenance = make(index)
+            provenance.MergeFrom(Provenance(method=method, seed=request.seed, index=index))
+            jpeg = marked_jpeg(scale_to(pixels, size) if size else pixels, provenance)
+            yield AugmentResponse(jpeg=jpeg, provenance=provenance)
+
+    def _basic(self, request: AugmentRequest) -> _Maker:
+        source = _Source(request)
+
+        def make(index: int) -> tuple[Pixels, Provenance]:
+            pixels, parameters = source.transforms.draw(source.rng(index))
+            return pixels, source.provenance(parameters)
+
+        return make
+
+    def _dcgan(self, request: AugmentRequest) -> _Maker:
+        if request.HasField("image"):
+            raise InvalidInputError("dcgan draws from a label alone; send it no photo")
+        label = self._generator.label_among(request.label)
+
+        def make(index: int) -> tuple[Pixels, Provenance]:
+            rng = np.random.default_rng([request.seed, index, *label.encode()])
+            provenance = Provenance(source=self._generator.title, label=label)
+            return self._generator.sample(label, rng), provenance
+
+        return make
+
+    def _style(self, request: AugmentRequest) -> _Maker:
+        source, steps = _Source(request), request.steps or _DEFAULT_STEPS
+        styles = [(pixels_of(each.image, each.image_id), each.image_id) for each in request.styles]
+        styles = styles or [(source.pixels, "")]
+
+        def make(index: int) -> tuple[Pixels, Provenance]:
+            (style, name), rng = styles[index % len(styles)], source.rng(index)
+            # A view, so that photos differ even where they share a style.
+            view, strength = BasicTransforms(style).draw(rng)[0], rng.uniform(*_STRENGTHS)
+            provenance = source.provenance({"steps": steps, "strength": strength})
+            provenance.style = name[-_LONGEST_NAME:]
+            provenance.source_fingerprints.append(fingerprint(style))
+            return self._restyle(source.pixels, view, steps, strength), provenance
+
+        return make
+
+
+class _Source:
+    """A request's photo. Its pixels join the seed, so that no two photos share their draws."""
+
+    def __init__(self, request: AugmentRequest) -> None:
+        self._request, self.pixels = request, pixels_of(request.image, request.image_id)
+        self._fingerprint, self.transforms = fingerprint(self.pixels), BasicTransforms(self.pixels)
+
+    def rng(self, index: int) -> np.random.Generator:
+        return np.random.default_rng([self._request.seed, index, int(self._fingerprint, 16)])
+
+    def provenance(self, parameters: dict[str, float]) -> Provenance:
+        return Provenance(
+            source=self._request.image_id[-_LONGEST_NAME:],
+            label=self._request.label[:_LONGEST_NAME],
+            parameters={name: round(float(value), 3) for name, value in parameters.items()},
+            source_fingerprints=[self._fingerprint],
+        )

@@ -1,0 +1,43 @@
+"""The call being served, as the code that answers it sees it. Outside a server there is none."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from leafscope.errors import DeadlineError
+
+
+@dataclass(frozen=True)
+class Call:
+    """`deadline` is on the monotonic clock. `headers` gives what to pass on to other services."""
+
+    deadline: float | None = None
+    headers: Callable[[], dict[str, str]] = field(default=dict, repr=False)
+    step: Callable[[str], AbstractContextManager[object]] = nullcontext
+    ended: Future[None] = field(default_factory=Future)
+
+    @property
+    def seconds_left(self) -> float:
+        return float("inf") if self.deadline is None else self.deadline - time.monotonic()
+
+
+serving: ContextVar[Call] = ContextVar("serving")
+
+
+def current() -> Call:
+    """The call being served, or one with no limits."""
+    return serving.get(None) or Call()
+
+
+def step(name: str) -> AbstractContextManager[object]:
+    """Time and trace a part of the work."""
+    return current().step(name)
+
+
+def stop_if_abandoned() -> None:
+    """For long work to call now and then."""
+    if current().ended.done():
+        raise DeadlineError("the caller has gone")

@@ -1,0 +1,57 @@
+"""Classification through TF Serving, following its versions as they change."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from leafscope.classification.service import Classifier
+from leafscope.imaging import Pixels
+from leafscope.models.tfserving import ModelChangedError, ServedVersion, TFServing
+from leafscope.v1.classification_pb2 import ClassifyResponse, DescribeModelResponse, ExplainResponse
+
+_Response = TypeVar("_Response")
+_FRESH_SECONDS = 1
+_ATTEMPTS = 4
+
+
+class ServedClassifier:
+    """A photo's passes, labels and thresholds are all of one version, or it starts again."""
+
+    def __init__(self, server: TFServing) -> None:
+        self._server, self._lock = server, threading.Lock()
+        self._held: tuple[ServedVersion, Classifier] | None = None
+        self._checked_at = 0.0
+
+    def classify(
+        self, pixels: Pixels, *, crop: str = "", fast: bool = False, max_predictions: int = 0
+    ) -> ClassifyResponse:
+        return self._on_one_version(
+            lambda each: each.classify(
+                pixels, crop=crop, fast=fast, max_predictions=max_predictions
+            )
+        )
+
+    def explain(self, pixels: Pixels, *, crop: str = "") -> ExplainResponse:
+        return self._on_one_version(lambda each: each.explain(pixels, crop=crop))
+
+    def describe_model(self) -> DescribeModelResponse:
+        return self._on_one_version(Classifier.describe_model)
+
+    def _on_one_version(self, work: Callable[[Classifier], _Response]) -> _Response:
+        for _ in range(_ATTEMPTS - 1):
+            try:
+                return work(self._current())
+            except ModelChangedError:
+                self._checked_at = 0
+        return work(self._current())
+
+    def _current(self) -> Classifier:
+        with self._lock:
+            if self._held is None or time.monotonic() - self._checked_at > _FRESH_SECONDS:
+                version = self._server.current()
+                if self._held is None or version != self._held[0]:
+                    with version.bundle() as bundle:
+                        self._held = version, Classifier(bundle, version)
+                self._checked_at = time.monotonic()
+            return self._held[1]

@@ -1,0 +1,140 @@
+"""Runs augmentation over many photos and saves what comes. A bad photo stops nothing."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from leafscope.augmentation.limits import MOST_STYLES
+from leafscope.augmentation.provenance import provenance_of
+from leafscope.cli.pictures import relative_names, save_new
+from leafscope.client import Client
+from leafscope.errors import InvalidInputError
+from leafscope.imaging.files import PhotoFinder, printable
+from leafscope.parallel import in_parallel
+from leafscope.results import as_json as json_of
+from leafscope.results import refusal
+from leafscope.tables import table_writer
+from leafscope.v1.augmentation_pb2 import AugmentResponse, Provenance
+from leafscope.v1.gateway_pb2 import Refusal
+
+_TABLE = "augmented.csv"
+_COLUMNS = ("path", "method", "source", "style", "label", "seed", "index", "parameters")
+
+
+@dataclass(frozen=True)
+class Order:
+    """One source or label. `name` starts the names of its new files."""
+
+    name: Path
+    photo: str | None = None
+    label: str = ""
+    styles: list[str] = field(default_factory=list)
+
+
+def for_labels(names: list[str], client: Client) -> list[Order]:
+    """A label that the generator does not draw is a wrong call, so all are tried first."""
+    labels = [next(client.augment(method="dcgan", label=name)).provenance.label for name in names]
+    return [Order(Path(*label.split("/")[-2:], "sample"), label=label) for label in labels]
+
+
+def for_photos(paths: list[str], out: Path, classifier: Client | None, seed: int) -> list[Order]:
+    """With a classifier, each photo gets styles from its own class."""
+    finder, inside = PhotoFinder(), out.resolve()
+    photos = [photo for path in paths for photo in finder.find(path)]
+    photos = [
+        photo
+        for photo in photos  # What an earlier run left in `out` is no source.
+        if not (Path(photo).resolve().is_relative_to(inside) and provenance_of(Path(photo)))
+    ]
+    if not photos:
+        raise InvalidInputError(f"no photos found; skipped {finder.skipped} other files")
+    styles = _classmates(photos, classifier, seed) if classifier else {}
+    names = relative_names(photos)
+    return [Order(names[photo], photo, styles=styles.get(photo, [])) for photo in photos]
+
+
+def _classmates(photos: list[str], client: Client, seed: int) -> dict[str, list[str]]:
+    """A folder may mix diseases, so a classmate shares both the folder and the likeliest label."""
+
+    def class_of(photo: str) -> object:
+        try:
+            return Path(photo).parent, client.classify(photo).predictions[0].label
+        except InvalidInputError:
+            return photo
+
+    classes, rng = defaultdict(list), np.random.default_rng(seed)
+    for photo, key in zip(photos, in_parallel(class_of, photos), strict=True):
+        classes[key].append(photo)
+    return {
+        photo: [
+            own[i]
+            for i in rng.choice(len(own), min(len(own), MOST_STYLES), False)
+            if own[i] != photo
+        ]
+        for own in classes.values()
+        for photo in own
+    }
+
+
+def run(
+    orders: list[Order],
+    make: Callable[..., Iterator[AugmentResponse]],
+    out: Path,
+    *,
+    as_json: bool,
+    one_at_a_time: bool,
+) -> None:
+    """Exits with 1 if any photo was refused."""
+
+    def fill(order: Order) -> list[tuple[Path, Provenance]] | Refusal:
+        try:
+            return [
+                (_save(out / order.name, each), each.provenance)
+                for each in make(order.photo, label=order.label, styles=order.styles)
+            ]
+        except InvalidInputError as error:
+            return refusal(printable(order.photo or order.label), error)
+
+    made = refused = 0
+    results = map(fill, orders) if one_at_a_time else in_parallel(fill, orders)
+    console = Console(stderr=True)
+    try:
+        for result in track(
+            results, "", len(orders), console=console, transient=True, disable=as_json
+        ):
+            if isinstance(result, Refusal):
+                refused += 1
+                typer.echo(json_of(result) if as_json else result.error.message, err=not as_json)
+                continue
+            made += len(result)
+            for path, provenance in result if as_json else ():
+                typer.echo(json.dumps({"path": printable(path), **json.loads(json_of(provenance))}))
+    finally:
+        if made:
+            _write_table(out)
+    notes = f"{made} photos in {out}" + f"; {refused} refused" * bool(refused)
+    typer.echo(notes + f"; table in {out / _TABLE}" * bool(made), err=True)
+    raise typer.Exit(1 if refused else 0)
+
+
+def _save(stem: Path, made: AugmentResponse) -> Path:
+    how = made.provenance
+    return save_new(Path(f"{stem}.{how.method}-{how.seed}-{how.index}"), ".jpg", made.jpeg)
+
+
+def _write_table(out: Path) -> None:
+    """Made from the photos that are there, so that it lists earlier runs too, and nothing else."""
+    with table_writer(out / _TABLE, _COLUMNS) as write_row:
+        for path in PhotoFinder().find(str(out)):
+            if provenance := provenance_of(Path(path)):
+                cells = json.loads(json_of(provenance, sort_keys=True))
+                name = printable(os.path.relpath(path, out))
+                write_row(cells | {"path": name, "parameters": json.dumps(cells["parameters"])})

@@ -1,0 +1,16 @@
+"""The optional installs."""
+
+from importlib.util import find_spec
+
+from leafscope.errors import SetupError
+
+_MODULES = {
+    "train": ("tensorflow", "keras_hub", "sklearn", "ray", "kubernetes"),
+    "tfserving": ("tensorflow_serving",),
+}
+
+
+def need(extra: str, what: str = "this command") -> None:
+    """Say which extra to install, if it is missing."""
+    if not all(map(find_spec, _MODULES[extra])):
+        raise SetupError(f'{what} needs the {extra} extra: pip install ".[{extra}]" in a clone')

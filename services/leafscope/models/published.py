@@ -1,0 +1,8 @@
+"""The names by which a published SavedModel tells of its bundle. No pass can have them."""
+
+DIGEST = "_digest"
+"""A signature, and an output of every signature: it differs between any two bundles."""
+FILES = "_files"
+"""A signature and its output: a zip of the manifest and the prototypes."""
+ROWS = "rows"
+"""Those two signatures' input. Batching needs one, and each output has as many rows."""

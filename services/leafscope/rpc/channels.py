@@ -1,0 +1,81 @@
+"""A gRPC channel that balances over replicas, retries safely, and follows its certificates."""
+
+import json
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import grpc
+
+from leafscope.imaging.files import MAX_BYTES
+from leafscope.security.rotation import Rotating
+from leafscope.security.tls import Certificates
+
+_Stub = TypeVar("_Stub")
+Tls: TypeAlias = Path | bool
+"""A folder of certificates, True to trust the public authorities, or False for plain text."""
+
+# Well above the photo limit, so that a photo over it is refused by us, with its cause.
+MESSAGE_LIMIT = ("grpc.max_receive_message_length", MAX_BYTES * 2)
+
+# No call changes anything, so any may be sent again. A refusal for overload never is.
+_RETRY = {
+    "retryableStatusCodes": ["UNAVAILABLE"],
+    "maxAttempts": 4,
+    "initialBackoff": "0.05s",
+    "maxBackoff": "0.5s",
+    "backoffMultiplier": 3,
+}
+_POLICY = {
+    "loadBalancingConfig": [{"round_robin": {}}],
+    "methodConfig": [{"name": [{}], "retryPolicy": _RETRY}],
+    "retryThrottling": {"maxTokens": 100, "tokenRatio": 0.5},
+}
+_OPTIONS = [
+    MESSAGE_LIMIT,
+    ("grpc.service_config", json.dumps(_POLICY)),
+    ("grpc.service_config_disable_resolution", 1),
+    ("grpc.per_rpc_retry_buffer_size", 4_000_000),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    ("grpc.dns_min_time_between_resolutions_ms", 1000),
+]
+# A replica that vanishes with its node closes no connection; only a ping finds that out.
+PINGS = (
+    ("grpc.keepalive_time_ms", 2000),
+    ("grpc.keepalive_timeout_ms", 2000),
+    ("grpc.http2.ping_timeout_ms", 2000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.min_reconnect_backoff_ms", 2000),
+)
+
+
+class Channel:
+    """Opened anew when its certificates change; calls in progress end on the old one."""
+
+    def __init__(self, address: str, tls: Tls, options: tuple[tuple[str, int], ...] = ()) -> None:
+        self._address, self._options = address, [*_OPTIONS, *options]
+        self._certificates = Rotating(
+            lambda: Certificates.read(tls) if isinstance(tls, Path) else tls and Certificates()
+        )
+        self._lock = threading.Lock()
+        self._open(self._certificates.get())
+
+    def stub(self, kind: Callable[[grpc.Channel], _Stub]) -> _Stub:
+        with self._lock:
+            if (certificates := self._certificates.get()) != self._opened_with:
+                self._open(certificates)
+            if kind not in self._stubs:
+                self._stubs[kind] = kind(self._channel)
+            return self._stubs[kind]  # type: ignore[no-any-return]
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def _open(self, certificates: Certificates | bool) -> None:
+        self._opened_with, self._stubs = certificates, dict[object, Any]()
+        if isinstance(certificates, Certificates):
+            credentials = certificates.for_channel()
+            self._channel = grpc.secure_channel(self._address, credentials, self._options)
+        else:
+            self._channel = grpc.insecure_channel(self._address, self._options)

@@ -1,0 +1,1 @@
+"""API keys and TLS, from files that may change while a server runs."""

@@ -1,0 +1,27 @@
+"""A value read from files, and read again while it is in use."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from leafscope.errors import LeafscopeError
+
+_Value = TypeVar("_Value")
+_FRESH_SECONDS = 1
+
+
+class Rotating(Generic[_Value]):
+    """The first reading must succeed. If a later one fails, the last good value stays."""
+
+    def __init__(self, read: Callable[[], _Value]) -> None:
+        self._read, self._value, self._read_at = read, read(), time.monotonic()
+
+    def get(self) -> _Value:
+        if time.monotonic() - self._read_at > _FRESH_SECONDS:
+            self._read_at = time.monotonic()
+            try:
+                self._value = self._read()
+            except LeafscopeError as error:
+                logging.getLogger(__name__).warning("keeping what was read before: %s", error)
+        return self._value

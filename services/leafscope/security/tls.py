@@ -1,0 +1,75 @@
+"""TLS from a folder laid out as a Kubernetes TLS Secret: tls.crt, tls.key and ca.crt."""
+
+import ssl
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import grpc
+
+from leafscope.errors import SetupError
+from leafscope.security.rotation import Rotating
+
+
+@dataclass(frozen=True)
+class Certificates:
+    """What a folder held when it was read. A part that it lacks is None."""
+
+    chain: bytes | None = None
+    key: bytes | None = field(default=None, repr=False)
+    authority: bytes | None = None
+    context: ssl.SSLContext | None = field(default=None, compare=False)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """Checked by loading them, so that a pair caught half replaced is never used."""
+        files = chain, key, authority = [folder / name for name in ("tls.crt", "tls.key", "ca.crt")]
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        try:
+            parts = [file.read_bytes() if file.exists() else None for file in files]
+            if parts[0] or not parts[2]:
+                context.load_cert_chain(chain, key, password="")
+            if parts[2]:
+                context.load_verify_locations(authority)
+        except OSError as error:
+            raise SetupError(
+                f"{folder} needs a matching tls.crt and tls.key, a ca.crt, or all three, as PEM: "
+                f"{error.strerror}"
+            ) from error
+        return cls(parts[0], parts[1], parts[2], context)
+
+    def for_channel(self) -> grpc.ChannelCredentials:
+        """With no ca.crt, the public authorities are trusted."""
+        return grpc.ssl_channel_credentials(self.authority, self.key, self.chain)
+
+
+class ServerTls:
+    """New connections get the folder's current certificate, and must show one if `mutual`."""
+
+    def __init__(self, folder: Path, mutual: bool) -> None:
+        def read() -> Certificates:
+            found = Certificates.read(folder)
+            if not found.chain or (mutual and not found.authority):
+                raise SetupError(f"{folder} has no {'ca.crt' if found.chain else 'tls.crt'}")
+            return found
+
+        self._certificates, self._mutual = Rotating(read), mutual
+
+    def for_grpc(self) -> grpc.ServerCredentials:
+        def current() -> grpc.ServerCertificateConfiguration:
+            now = self._certificates.get()
+            assert now.key and now.chain  # noqa: PT018
+            return grpc.ssl_server_certificate_configuration([(now.key, now.chain)], now.authority)
+
+        return grpc.dynamic_ssl_server_credentials(current(), current, self._mutual)
+
+    def for_http(self) -> ssl.SSLContext:
+        def current() -> ssl.SSLContext:
+            context = self._certificates.get().context
+            assert context
+            context.verify_mode = ssl.CERT_REQUIRED if self._mutual else ssl.CERT_NONE
+            return context
+
+        first = current()
+        first.sni_callback = lambda socket, *_: setattr(socket, "context", current())
+        return first

@@ -1,0 +1,1 @@
+"""What a server tells its operators: metrics, logs and traces. Nothing goes elsewhere."""

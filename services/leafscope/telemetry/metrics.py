@@ -1,0 +1,16 @@
+"""The Prometheus metrics of every service. No label holds a caller's own text."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
+
+REQUESTS = Counter("leafscope_requests", "Calls that ended, by status.", ["method", "code"])
+REQUEST_SECONDS = Histogram(
+    "leafscope_request_seconds", "Time that answered calls took.", ["method"], buckets=_SECONDS
+)
+STEP_SECONDS = Histogram(
+    "leafscope_step_seconds", "Time in each step of the work.", ["step"], buckets=_SECONDS
+)
+QUEUE_DEPTH = Gauge("leafscope_queue_depth", "Calls that wait for a thread.", ["queue"])
+OUTCOMES = Counter("leafscope_outcomes", "Photos classified, by outcome.", ["outcome", "model"])
+MODEL = Gauge("leafscope_model_info", "The classifier in use, as name/version.", ["model"])

@@ -1,0 +1,89 @@
+"""Surrounds each call, over gRPC or HTTP, with its metrics, its log line and its span."""
+
+import asyncio
+import logging
+import re
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+from opentelemetry import propagate, trace
+
+from leafscope import calls
+from leafscope.errors import for_caller
+from leafscope.rpc.statuses import STATUSES
+from leafscope.security.keys import KEY_HEADERS
+from leafscope.telemetry import logs, metrics
+from leafscope.v1.classification_pb2 import Outcome
+
+REQUEST_ID = "x-request-id"
+_USABLE_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
+_PRINTABLE = re.compile(r"[ -~]+")
+_log = logging.getLogger("leafscope.calls")
+_tracer = trace.get_tracer("leafscope")
+
+
+def request_id_in(headers: Mapping[str, str]) -> str:
+    """The caller's own id for the call, or a new one."""
+    given = headers.get(REQUEST_ID, "")
+    return given if _USABLE_ID.fullmatch(given) else uuid.uuid4().hex
+
+
+@contextmanager
+def observed(
+    method: str, headers: Mapping[str, str], request_id: str, timeout: float | None = None
+) -> Iterator[None]:
+    """Any error leaves this as one that the caller may see. No photo, name or key is logged."""
+
+    def onward_headers() -> dict[str, str]:
+        onward = {k: headers[k] for k in KEY_HEADERS if _PRINTABLE.fullmatch(headers.get(k, ""))}
+        propagate.inject(onward)
+        return onward | {REQUEST_ID: request_id}
+
+    start, code = time.monotonic(), "OK"
+    call = calls.Call(None if timeout is None else start + timeout, onward_headers, _step)
+    calls.serving.set(call)
+    logs.request_id.set(request_id)
+    with _span(method, context=propagate.extract(headers), kind=trace.SpanKind.SERVER) as span:
+        try:
+            yield
+        except (asyncio.CancelledError, GeneratorExit):
+            code = "CANCELLED" if call.seconds_left > 0 else "DEADLINE_EXCEEDED"
+            raise
+        except Exception as error:
+            shown = for_caller(error)
+            code = STATUSES[shown.code].name
+            raise shown from None
+        finally:
+            call.ended.set_result(None)
+            seconds = time.monotonic() - start
+            metrics.REQUESTS.labels(method, code).inc()
+            if code == "OK":
+                metrics.REQUEST_SECONDS.labels(method).observe(seconds)
+            else:
+                span.set_status(trace.StatusCode.ERROR, code)
+            facts = {"method": method, "code": code, "seconds": round(seconds, 4)}
+            _log.info("%s %s", method, code, extra=facts)
+
+
+def count_outcome(response: Any) -> None:
+    """Count a response's outcome, if it has one."""
+    answer = getattr(response, "diagnosis", response)
+    if outcome := getattr(answer, "outcome", None):
+        name = Outcome.Name(outcome).removeprefix("OUTCOME_").lower()
+        metrics.OUTCOMES.labels(name, answer.model).inc()
+
+
+@contextmanager
+def _step(name: str) -> Iterator[None]:
+    with metrics.STEP_SECONDS.labels(name).time(), _span(name):
+        yield
+
+
+def _span(name: str, **options: Any) -> AbstractContextManager[trace.Span]:
+    # An error's message may hold a photo's name, so spans get only its code.
+    return _tracer.start_as_current_span(
+        name, record_exception=False, set_status_on_exception=False, **options
+    )

@@ -1,0 +1,115 @@
+import json
+
+import pytest
+import yaml
+
+from drawing import ROOT
+from kubernetes_tools import REPOSITORY, TAG, rendered, tool
+from processes import run
+
+SERVICES = "gateway", "classification", "severity", "augmentation"
+EVERYTHING = {
+    **{name: {"autoscaling": {"enabled": True}} for name in SERVICES},
+    "auth": {"apiKeysSecret": "keys"},
+    "tls": {"gatewaySecret": "tls", "internalSecret": "internal", "requireClientCertificate": True},
+    "ingress": {"enabled": True, "host": "leaves.example", "tlsSecret": "public"},
+    "monitoring": {"serviceMonitor": True, "alerts": True, "dashboard": True, "labels": {"a": "b"}}
+    | {"otlpEndpoint": "http://collector:4317"},
+    "networkPolicy": {"gatewayFrom": [{"podSelector": {}}]},
+    "search": {"enabled": True, "rbac": {"enabled": True}},
+}
+
+
+def pod_of(resources, service):
+    return resources["Deployment", f"demo-leafscope-{service}"]["spec"]["template"]["spec"]
+
+
+def test_the_api_server_accepts_every_option_under_strict_validation(namespace):
+    resources = rendered(**EVERYTHING)
+    for each in resources.values():
+        each["metadata"].pop("namespace", None)
+    options = "--dry-run=server", "--validate=strict", "--warnings-as-errors"
+    assert len(namespace.apply(*resources.values(), options=options).splitlines()) == len(resources)
+    assert "replicas" not in resources["Deployment", "demo-leafscope-gateway"]["spec"]
+
+
+def test_by_default_nothing_leaves_the_cluster_and_tf_serving_has_no_port():
+    resources = rendered()
+    kinds = {kind for kind, _ in resources}
+    assert kinds == {
+        "ConfigMap",
+        "Deployment",
+        "NetworkPolicy",
+        "Pod",
+        "PodDisruptionBudget",
+        "Service",
+    }
+    services = [each["spec"] for (kind, _), each in resources.items() if kind == "Service"]
+    assert {each.get("type", "ClusterIP") for each in services} == {"ClusterIP"}
+    assert "--port=0" in pod_of(resources, "classification")["initContainers"][-1]["args"]
+
+
+def test_litert_needs_only_the_small_image():
+    resources = rendered(classification={"runtime": "litert"})
+    pods = [pod_of(resources, name) for name in SERVICES]
+    images = {c["image"] for pod in pods for c in pod["containers"] + pod.get("initContainers", [])}
+    assert images == {f"{REPOSITORY}:{TAG}"}
+
+
+@pytest.mark.parametrize(
+    "exposure",
+    [
+        {"ingress": {"enabled": True, "host": "leaves.example"}},
+        {"grpcRoute": {"enabled": True, "parentRefs": [{"name": "public"}]}},
+        {"gateway": {"service": {"type": "LoadBalancer"}}},
+        {"gateway": {"service": {"type": "NodePort"}}},
+    ],
+)
+def test_the_gateway_is_exposed_only_with_authentication(exposure):
+    with pytest.raises(AssertionError, match="exposed with no authentication"):
+        rendered(**exposure)
+    for auth in ({"apiKeysSecret": "keys"}, {"handledInFront": True}):
+        assert rendered(**exposure, auth=auth)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"classification": {"runtime": "onnx"}},
+        {"replica": 3},
+        {"severity": {"model": {"path": "a"}}},
+    ],
+)
+def test_a_mistaken_value_is_refused(values):
+    with pytest.raises(AssertionError, match=r"schema|needs its volume"):
+        rendered(**values)
+
+
+def test_the_chart_and_the_command_make_the_same_rayjob():
+    ours = rendered(search={"enabled": True, "nodeSelector": {"pool": "gpu"}})
+    options = ["--name", "demo-leafscope-search", "--image", f"{REPOSITORY}:{TAG}-full"]
+    options += ["--workers", 2, "--gpus-per-worker", 1, "--node-selector", "pool=gpu"]
+    printed = run(
+        "cluster",
+        "submit",
+        "--dry-run",
+        *options,
+        "--",
+        "tune",
+        "--data",
+        "photos",
+        "--out",
+        "search",
+    )
+    assert ours["RayJob", "demo-leafscope-search"] == yaml.safe_load(printed)
+
+
+def test_each_alert_fires_on_its_fault_and_not_in_health(tmp_path):
+    rules = rendered(monitoring={"alerts": True})["PrometheusRule", "demo-leafscope-alerts"]["spec"]
+    (tmp_path / "rules.yaml").write_text(json.dumps(rules))
+    cases = (ROOT / "tests" / "cluster" / "alerts.yaml").read_text()
+    (tmp_path / "test.yaml").write_text(
+        cases.replace("$ours", 'namespace="plants",job="demo-leafscope-metrics"')
+    )
+    assert "SUCCESS" in tool("promtool", "test", "rules", tmp_path / "test.yaml")
+    assert all(rule["alert"] in cases for rule in rules["groups"][0]["rules"])

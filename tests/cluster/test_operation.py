@@ -1,0 +1,140 @@
+"""One release on LiteRT, put through what a platform team would do to it."""
+
+import json
+import re
+import subprocess
+import time
+
+import pytest
+import requests
+from trustme import CA
+
+from certificates import issue
+from drawing import SAMPLE
+from kubernetes_tools import rendered
+from leafscope.client import Client, UnauthenticatedError, UnavailableError
+from processes import eventually
+from traffic import steady_traffic
+
+SERVICES = "gateway", "classification", "severity", "augmentation"
+CALLS = {
+    "gateway": "diagnose('sample.jpg')",
+    "classification": "classify('sample.jpg')",
+    "severity": "measure('sample.jpg')",
+    "augmentation": "augment('sample.jpg').__next__()",
+}
+LITERT = {"classification": {"runtime": "litert"}}
+
+
+@pytest.fixture(scope="module")
+def release(namespace):
+    namespace.install(**LITERT)
+    return namespace
+
+
+def answered_by(address):
+    text = requests.get(f"http://{address}:9090/metrics", timeout=9).text
+    return sum(
+        map(float, re.findall(r'^leafscope_requests_total\{code="OK".* (\S+)$', text, re.MULTILINE))
+    )
+
+
+def test_helm_test_makes_a_real_diagnosis(release, client):
+    assert client.diagnose(SAMPLE).predictions[0].label in release.helm("test", "demo", "--logs")
+
+
+def test_two_replicas_share_the_calls_of_one_connection(release):
+    replicas = [release.addresses(name) for name in ("classification", "severity")]
+    before = {address: answered_by(address) for own in replicas for address in own}
+    assert (
+        len(list(Client(f"{release.gateway}:50051").diagnose_many([SAMPLE] * 100, fast=True)))
+        == 100
+    )
+    assert [40 <= answered_by(address) - count <= 60 for address, count in before.items()] == [
+        True
+    ] * 4
+
+
+def test_prometheus_scrapes_every_pod_and_answers_every_dashboard_query(release, tmp_path):
+    targets = [
+        {"targets": [f"{ip}:9090" for ip in release.addresses(name)]}
+        | {"labels": {"component": name, "namespace": "plants"}}
+        for name in SERVICES
+    ]
+    job = {"job_name": "demo-leafscope-metrics", "scrape_interval": "1s", "static_configs": targets}
+    (tmp_path / "config").write_text(json.dumps({"scrape_configs": [job]}))
+    dashboard = rendered(monitoring={"dashboard": True})["ConfigMap", "demo-leafscope-dashboard"]
+    panels = json.loads(*dashboard["data"].values())["panels"]
+    command = ["prometheus", "--config.file=config", "--web.listen-address=127.0.0.1:0"]
+
+    def values(query):
+        reply = requests.get(
+            f"{url}/api/v1/query", {"query": query.replace("$__rate_interval", "1m")}
+        )
+        found = reply.json()["data"]["result"] if reply.ok else []
+        return [float(each["value"][1]) for each in found if each["value"][1] != "NaN"]
+
+    with (
+        subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as prometheus,
+        steady_traffic(release.gateway) as traffic,
+    ):
+        try:
+            listening = next(line for line in prometheus.stderr if "Listening on" in line)
+            url = "http://" + re.search(r"127\.0\.0\.1:\d+", listening)[0]
+            eventually(lambda: values("sum(up)") == [7] and len(traffic.answers) > 5)
+            for panel in panels:
+                eventually(lambda panel=panel: values(panel["targets"][0]["expr"]))
+        finally:
+            prometheus.kill()
+
+
+def test_no_call_fails_through_a_restart_of_every_service_and_an_upgrade(release):
+    before = {ip for name in SERVICES for ip in release.addresses(name)}
+    with steady_traffic(release.gateway) as traffic:
+        release.kubectl("rollout", "restart", "deployment")
+        release.kubectl("rollout", "status", "deployment", "--timeout=5m")
+        release.install(**LITERT, logLevel="warning")
+        eventually(lambda: "Terminating" not in release.kubectl("get", "pods"), 90)
+    assert traffic.failures == []
+    assert not before & {ip for name in SERVICES for ip in release.addresses(name)}
+
+
+@pytest.mark.parametrize("service", ["classification", "severity"])
+def test_errors_end_within_five_seconds_of_a_backend_being_killed(release, service):
+    name = release.pods(service)[0]["metadata"]["name"]
+    with steady_traffic(release.gateway) as traffic:
+        eventually(lambda: traffic.answers)
+        # Past its CPU time the kernel sends SIGKILL, which process 1 cannot get otherwise.
+        kill = "import resource; resource.prlimit(1, resource.RLIMIT_CPU, (1, 1))"
+        subprocess.run(
+            ["kubectl", "-n", release.name, "exec", name, "--", "python", "-c", kill], check=False
+        )
+        killed = time.monotonic()
+        eventually(lambda: time.monotonic() > killed + 8)
+    assert [fault for moment, fault in traffic.failures if moment > killed + 5] == []
+    (pod,) = [each for each in release.pods(service) if each["metadata"]["name"] == name]
+    assert pod["status"]["containerStatuses"][0]["lastState"]["terminated"]["exitCode"] == 137
+
+
+def test_keys_and_mutual_tls_guard_every_pod_and_helm_test_still_passes(release, tmp_path):
+    ours, names = CA(), [f"demo-leafscope-{name}" for name in SERVICES]
+    folder = issue(tmp_path / "ours", ours, *names)
+    release.kubectl("create", "secret", "generic", "tls", f"--from-file={folder}")
+    release.kubectl("create", "secret", "generic", "keys", "--from-literal=keys=# ours\nkey-1")
+    single = {name: {"replicas": 1} for name in SERVICES} | {
+        "classification": {"replicas": 1, "runtime": "litert"}
+    }
+    tls = {"gatewaySecret": "tls", "internalSecret": "tls", "requireClientCertificate": True}
+    release.install(**single, auth={"apiKeysSecret": "keys"}, tls=tls)
+    eventually(lambda: "Terminating" not in release.kubectl("get", "pods"), 90)
+    assert "predictions" in release.helm("test", "demo", "--logs")
+    for port, name in enumerate(SERVICES, start=50051):
+        remote = Client(f"{release.addresses(name)[0]}:{port}", api_key="key-1")
+        with pytest.raises(UnavailableError):
+            next(remote.augment(SAMPLE)) if name == "augmentation" else remote.measure(SAMPLE)
+        pod = release.pods(name)[0]["metadata"]["name"]
+        call = f"Client('demo-leafscope-{name}:{port}', tls='/mnt/internal').{CALLS[name]}"
+        with pytest.raises(AssertionError, match=UnauthenticatedError.__name__):
+            release.kubectl(
+                "exec", pod, "--", "python", "-c", f"from leafscope.client import Client; {call}"
+            )

@@ -1,0 +1,52 @@
+"""Style transfer on the real VGG-16, through a real server."""
+
+import time
+
+import psutil
+import pytest
+
+from leafscope.client import Client
+from leafscope.imaging import decode, read
+from processes import eventually, results, split_servers
+
+
+@pytest.fixture(scope="module")
+def servers():
+    with split_servers(names=["augmentation"]) as processes:
+        yield processes
+
+
+@pytest.fixture(scope="module")
+def photos(data):
+    return sorted((data / "photos" / "test" / "grape" / "black_measles").iterdir())[:3]
+
+
+def test_the_command_restyles_with_classmates_and_the_label_stays(
+    client, address, photos, tmp_path
+):
+    made = results("augment", *photos, "--method", "style", "--out", tmp_path, "--server", address)
+    assert all(each["style"] in {*map(str, photos)} - {each["source"]} for each in made)
+    assert {client.classify(each["path"]).predictions[0].label for each in made} == {
+        "grape/black_measles"
+    }
+    again = next(client.augment(photos[0], method="style", styles=[made[0]["style"]]))
+    assert abs(decode(again.jpeg).astype(int) - read(tmp_path / made[0]["path"])).mean() < 0.5
+    assert abs(decode(again.jpeg).astype(int) - read(photos[0])).mean() > 3
+
+
+def test_a_cancelled_call_stops_the_work_behind_the_gateway(servers, photos):
+    worker = psutil.Process(servers["augmentation"].pid)
+    next(Client(servers["gateway"].address).augment(photos[0], method="style", steps=1))
+    with (
+        Client(servers["gateway"].address, timeout=1) as impatient,
+        pytest.raises(Exception, match="did not answer"),
+    ):
+        next(impatient.augment(photos[0], method="style", steps=200, count=100))
+    start = time.monotonic()
+    eventually(lambda: worker.cpu_percent(0.3) < 10)
+    assert time.monotonic() - start < 5
+    assert max(thread_niceness(worker)) >= 15
+
+
+def thread_niceness(process):
+    return [psutil.Process(thread.id).nice() for thread in process.threads()]

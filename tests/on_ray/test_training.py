@@ -1,0 +1,121 @@
+import ipaddress
+import subprocess
+
+import numpy as np
+import psutil
+import pytest
+from rich.progress import Progress
+
+from drawn_data import drawn_dataset
+from leafscope_training import distributed
+from leafscope_training.checkpoints import State
+from leafscope_training.passes import PassJob
+from leafscope_training.recipe import Recipe
+from leafscope_training.run import train_pass
+from leafscope_training.tasks import task_for
+from processes import COMMAND, eventually, leafscope
+
+# With no dropout, nothing random depends on how a batch is shared.
+RECIPE = """\
+format_version: 1
+name: okra
+passes: [{network: dcnn, options: {convolutions: 3}, size: 32, epochs: %d, batch_size: 7,
+          optimizer: sgd, learning_rate: 0.01}]
+"""
+
+
+def job_for(folder, epochs):
+    data = drawn_dataset(folder / "data", val=[6, 5])
+    (folder / "recipe.yaml").write_text(RECIPE % epochs)
+    recipe = Recipe.load(folder / "recipe.yaml")
+    return PassJob(recipe.passes[0], task_for(recipe, data), 0, folder / "alone")
+
+
+def trained_alone(job):
+    train_pass(job, Progress(disable=True))
+    return job.checkpoints.latest()
+
+
+def flat(state):
+    return np.concatenate([each.ravel() for each in state.model if each.dtype == np.float32])
+
+
+def test_two_workers_of_two_devices_each_end_alike_and_as_one_worker_does(tmp_path, monkeypatch):
+    job, work = job_for(tmp_path, epochs=2), distributed._work
+
+    def watched(config):
+        """The real worker, with its CPU split in two, and each rank's own weights kept."""
+        import ray.train
+        import tensorflow as tf
+
+        from leafscope_training import distributed
+
+        cpu = tf.config.list_physical_devices("CPU")[0]
+        tf.config.set_logical_device_configuration(
+            cpu, [tf.config.LogicalDeviceConfiguration()] * 2
+        )
+        own = tmp_path / str(ray.train.get_context().get_world_rank())
+        save = distributed._RayCheckpoints.save
+        distributed._RayCheckpoints.save = lambda self, state: (state.write(own), save(self, state))
+        # TensorFlow mirrors a worker's GPUs, and takes only one CPU where there are none.
+        from tensorflow.python.distribute import collective_all_reduce_strategy as collective
+
+        collective.CollectiveAllReduceExtended._initialize_local_devices = lambda _, __, worker: (
+            (f"{worker}/device:CPU:0", f"{worker}/device:CPU:1"),
+            "CPU",
+        )
+        work(config)
+
+    monkeypatch.setattr(distributed, "_work", watched)
+    shared = PassJob(job.recipe, job.task, 0, tmp_path / "shared")
+    storage = (tmp_path / "bucket").as_uri()
+    distributed.train_on_ray([shared], address=None, workers=2, gpus=0, storage=storage)
+
+    first, second, alone = (
+        State.read(tmp_path / "0"),
+        State.read(tmp_path / "1"),
+        trained_alone(job),
+    )
+    assert np.array_equal(flat(first), flat(second))
+    assert np.array_equal(flat(first), flat(shared.checkpoints.latest()))
+    assert np.abs(flat(first) - flat(alone)).max() < 1e-4
+    assert first.epochs == second.epochs
+    assert [*vars(first.epochs[-1]).values()] == pytest.approx(
+        [*vars(alone.epochs[-1]).values()], abs=1e-4
+    )
+    assert any((tmp_path / "bucket").rglob("checkpoint.npz"))
+
+
+def test_a_killed_worker_is_replaced_and_the_run_goes_on_from_its_checkpoint(tmp_path):
+    job, out, log = job_for(tmp_path, epochs=12), tmp_path / "out", tmp_path / "log"
+    command = [COMMAND, "train", tmp_path / "recipe.yaml", "--data", tmp_path / "data"]
+    with log.open("w") as file:
+        process = subprocess.Popen(
+            [*command, "--out", out, "--workers", "2"], stdout=file, stderr=file
+        )
+    try:
+        eventually(lambda: "epoch 2 of" in log.read_text() or process.poll(), 300)
+        family = psutil.Process(process.pid).children(recursive=True)
+        open_ports = [c.laddr for p in family for c in p.net_connections() if c.status == "LISTEN"]
+        next(p for p in family if "RayTrainWorker" in "".join(p.cmdline())).kill()
+        assert process.wait(300) == 0, log.read_text()
+    finally:
+        process.kill()
+
+    (folder,) = out.glob("work/checkpoints-*")
+    assert np.abs(flat(State.read(folder)) - flat(trained_alone(job))).max() < 1e-3
+    assert log.read_text().count("epoch 1 of") == 1
+    assert len(list(out.glob("work/ray/*/checkpoint_2*"))) == 2
+    assert (out / "bundle" / "main.tflite").exists()
+    assert any(out.glob("tensorboard/main/events.*"))
+    hosts = {ipaddress.ip_address(each.ip.removeprefix("::ffff:")) for each in open_ports}
+    assert all(host.is_loopback for host in hosts), open_ports
+
+
+def test_gpus_that_are_not_there_are_named(tmp_path):
+    data = drawn_dataset(tmp_path)
+    arguments = "--data", data, "--out", tmp_path / "out", "--workers", 2, "--gpus-per-worker", 60
+    assert (
+        "120 GPUs are asked for"
+        in leafscope("train", data / "recipe.yaml", *arguments, status=2).stderr
+    )

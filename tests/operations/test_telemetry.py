@@ -1,0 +1,95 @@
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import grpc
+import pytest
+import requests
+from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
+from prometheus_client.parser import text_string_to_metric_families
+
+from calls import post
+from drawing import SAMPLE
+from leafscope.v1.gateway_pb2 import DiagnoseRequest
+from leafscope.v1.gateway_pb2_grpc import GatewayServiceStub
+from processes import split_servers
+
+KEY, NAME = "a-secret-key", "a-private-name.jpg"
+
+
+class Collector(trace_service_pb2_grpc.TraceServiceServicer):
+    def __init__(self):
+        self.spans = []
+
+    def Export(self, request, context):  # noqa: N802
+        self.spans += [
+            s for r in request.resource_spans for each in r.scope_spans for s in each.spans
+        ]
+        return trace_service_pb2.ExportTraceServiceResponse()
+
+
+def scraped(process):
+    families = text_string_to_metric_families(
+        requests.get(f"{process.metrics}/metrics", timeout=9).text
+    )
+    return {(s.name, *sorted(s.labels.values())): s.value for f in families for s in f.samples}
+
+
+@pytest.fixture(scope="module")
+def told(tmp_path_factory):
+    """All that split services tell of one good gRPC call, one bad one, and one with no key."""
+    (keys := tmp_path_factory.mktemp("keys") / "keys").write_text(KEY)
+    collector, receiver = Collector(), grpc.server(ThreadPoolExecutor(2))
+    trace_service_pb2_grpc.add_TraceServiceServicer_to_server(collector, receiver)
+    endpoint = f"http://127.0.0.1:{receiver.add_insecure_port('127.0.0.1:0')}"
+    receiver.start()
+    each, env = ("--metrics-port", 0, "--api-keys", keys), {"OTEL_EXPORTER_OTLP_ENDPOINT": endpoint}
+    with split_servers(
+        each, each, ("classification", "severity"), env=os.environ | env
+    ) as processes:
+        diagnose = GatewayServiceStub(grpc.insecure_channel(processes["gateway"].address)).Diagnose
+        request = DiagnoseRequest(image={"content": SAMPLE.read_bytes()}, image_id=NAME)
+        answer, call = diagnose.with_call(
+            request, metadata=[("x-api-key", KEY), ("x-request-id", "r-1")]
+        )
+        with pytest.raises(grpc.RpcError):
+            diagnose(DiagnoseRequest(image_id=NAME), metadata=[("x-api-key", KEY)])
+        refused = post(processes["gateway"].url, "diagnose", b"", NAME)
+        metrics = {name: scraped(process) for name, process in processes.items()}
+        for process in processes.values():
+            process.terminate()
+        logs = {name: process.log() for name, process in processes.items()}
+    receiver.stop(0)
+    return SimpleNamespace(**locals(), spans=collector.spans)
+
+
+def test_metrics_count_calls_steps_outcomes_and_the_model(told):
+    gateway, model = told.metrics["gateway"], told.answer.model
+    for code in ("OK", "INVALID_ARGUMENT", "UNAUTHENTICATED"):
+        assert gateway["leafscope_requests_total", "Diagnose", code] == 1
+    assert gateway["leafscope_outcomes_total", "diseased", model] == 1
+    assert gateway["leafscope_queue_depth", "diagnosis"] == 0
+    assert told.metrics["classification"]["leafscope_model_info", model] == 1
+    for name, step in (("classification", "classify_quick"), ("severity", "segment")):
+        assert told.metrics[name]["leafscope_step_seconds_count", step] == 1
+        assert ("leafscope_step_seconds_count", "decode") not in told.metrics[name]
+
+
+def test_one_request_id_runs_through_every_services_json_log(told):
+    for log in told.logs.values():
+        lines = [json.loads(line) for line in log.splitlines()]
+        assert [line["code"] for line in lines if line.get("request_id") == "r-1"] == ["OK"]
+    assert ("x-request-id", "r-1") in told.call.trailing_metadata()
+    assert told.refused.headers["x-request-id"] in told.logs["gateway"]
+
+
+def test_one_trace_spans_the_services(told):
+    (trace,) = {span.trace_id for span in told.spans if span.name == "segment"}
+    names = {span.name for span in told.spans if span.trace_id == trace}
+    assert names >= {"Diagnose", "decode", "Classify", "classify_quick", "Measure"}
+
+
+def test_nothing_told_holds_a_key_or_a_photos_name(told):
+    everything = f"{told.logs} {told.metrics} {told.spans}"
+    assert (KEY in everything, NAME in everything) == (False, False)

@@ -1,0 +1,61 @@
+from importlib.metadata import version
+
+import pytest
+import yaml
+
+from leafscope_tuning.cluster.jobs import Status
+from processes import run
+
+TUNE = ("--", "tune", "--data", "photos", "--out", "search")
+
+
+def dry_run(*arguments, status=0):
+    return run("cluster", "submit", "--dry-run", "--image", "r/l:1-full", *arguments, status=status)
+
+
+def test_a_dry_run_prints_the_job_with_no_cluster(monkeypatch):
+    monkeypatch.setenv("KUBECONFIG", "/dev/null")
+    places = "--node-selector", "pool=gpu", "--toleration", "spot=yes:NoSchedule"
+    job = yaml.safe_load(dry_run("--workers", 4, "--gpus-per-worker", 2, *places, *TUNE))
+    assert job["spec"]["entrypoint"].endswith("--out search --workers 4 --gpus-per-worker 2")
+    assert job["spec"]["rayClusterSpec"]["rayVersion"] == version("ray")
+    (group,) = job["spec"]["rayClusterSpec"]["workerGroupSpecs"]
+    pod = group["template"]["spec"]
+    assert (group["minReplicas"], group["maxReplicas"], pod["nodeSelector"]) == (
+        0,
+        4,
+        {"pool": "gpu"},
+    )
+    assert pod["containers"][0]["resources"]["limits"] == {
+        "cpu": 8,
+        "memory": "32Gi",
+        "nvidia.com/gpu": 2,
+    }
+    assert pod["tolerations"] == [
+        {"key": "nvidia.com/gpu", "operator": "Exists"},
+        {"key": "spot", "operator": "Equal", "value": "yes", "effect": "NoSchedule"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--name", "x" * 48, *TUNE), "47"),
+        (("--min-workers", 2, *TUNE), "over --workers"),
+        (("--memory-per-worker", 16, *TUNE), "unit"),
+        (("--node-selector", "gpu", *TUNE), "KEY=VALUE"),
+        (("--", "serve"), "give `tune"),
+        ((*TUNE, "--recipe", "a.yaml; reboot"), "cannot go to the cluster"),
+        ((*TUNE, "--recipe", "$(id)"), "cannot go to the cluster"),
+        (("--", "tune", "--out=/tmp/search"), "would be lost"),
+        (("--", "tune", "--out", "../search"), "would be lost"),
+    ],
+)
+def test_a_job_that_would_go_wrong_is_refused(arguments, cause):
+    assert cause in dry_run(*arguments, status=2)
+
+
+def test_complete_alone_is_no_success():
+    assert Status("Complete", "FAILED", "").failed
+    assert not Status("Complete", "SUCCEEDED", "").failed
+    assert not Status("Retrying", "FAILED", "").ended

@@ -1,0 +1,1 @@
+"""Fills a dataset's small training classes with synthetic photos."""

@@ -1,0 +1,65 @@
+"""Fills orders, in a Ray actor, by itself or through a server."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random_exponential
+
+from leafscope.client import Client, OverloadedError
+from leafscope.outputs import whole
+from leafscope.v1.augmentation_pb2 import AugmentResponse
+from leafscope_training.balancing.plan import Order
+
+_PATIENCE_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Augmentation:
+    """Where photos are made, and how."""
+
+    server: str | None
+    generator: Path | None
+    style_network: str
+    size: int
+    steps: int
+
+    def client(self) -> Client:
+        return Client(
+            self.server,
+            timeout=_PATIENCE_SECONDS,
+            generator=self.generator,
+            style_network=self.style_network,
+        )
+
+
+class Maker:
+    """Each photo is written whole, so one that is there is done."""
+
+    def __init__(self, augmentation: Augmentation) -> None:
+        self._how, self._client = augmentation, augmentation.client()
+
+    @retry(
+        retry=retry_if_exception_type(OverloadedError),
+        wait=wait_random_exponential(max=20),
+        stop=stop_after_delay(_PATIENCE_SECONDS),
+        reraise=True,
+    )
+    def fill(self, order: Order, paths: list[Path]) -> int:
+        """Returns how many photos it made."""
+        for path, made in zip(paths, self._photos(order), strict=True):
+            with whole(path) as draft:
+                draft.write_bytes(made.jpeg)
+        return len(paths)
+
+    def _photos(self, order: Order) -> Iterator[AugmentResponse]:
+        return self._client.augment(
+            order.source.path if order.source else None,
+            method=order.method,
+            count=order.count,
+            seed=order.seed,
+            label=order.label,
+            styles=order.styles,
+            steps=self._how.steps,
+            size=self._how.size,
+        )

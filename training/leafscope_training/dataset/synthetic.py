@@ -1,0 +1,28 @@
+"""Keeps synthetic photos from leaking val and test photos into training."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from leafscope.v1.augmentation_pb2 import Provenance
+from leafscope_training.dataset.manifest import Photo
+
+
+def admitted(
+    synthetic: Sequence[tuple[Photo, Provenance]], real: dict[str, Photo]
+) -> tuple[list[Photo], list[Photo]]:
+    """Those that may be trained on, marked, and those that may not.
+
+    `real` holds the real photos by fingerprint, already split. A photo is admitted only if all
+    that it was made from is known to be in train.
+    """
+    kept, barred = [], []
+    for photo, provenance in synthetic:
+        sources = [real.get(each) for each in provenance.source_fingerprints]
+        if all(source and source.split == "train" for source in sources):
+            origin = next((source.path for source in sources if source), None)
+            kept.append(
+                replace(photo, split="train", synthetic=provenance.method, made_from=origin)
+            )
+        else:
+            barred.append(photo)
+    return kept, barred

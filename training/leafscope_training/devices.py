@@ -1,0 +1,66 @@
+"""What this process trains on, and how to use it best."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+from ai_edge_litert.interpreter import Interpreter
+from numpy.typing import NDArray
+
+from leafscope_training.cache import Transform
+from leafscope_training.conversion import tflite
+
+_FIRST_WITH_BFLOAT16 = (8, 0)
+
+
+def local_strategy() -> tf.distribute.Strategy:
+    """Mirrored over this process's GPUs, where it has several."""
+    several = len(tf.config.list_logical_devices("GPU")) > 1
+    return tf.distribute.MirroredStrategy() if several else tf.distribute.get_strategy()
+
+
+def limit_threads(count: int) -> None:
+    """With 0, TensorFlow takes every core. Once it has started, the count stays as it is."""
+    with suppress(RuntimeError):
+        tf.config.threading.set_intra_op_parallelism_threads(count)
+
+
+def best_policy() -> str:
+    """Mixed precision on GPUs. On a CPU it is slower."""
+    details = map(tf.config.experimental.get_device_details, tf.config.get_visible_devices("GPU"))
+    if not (generations := [each.get("compute_capability", (0, 0)) for each in details]):
+        return "float32"
+    return "mixed_bfloat16" if min(generations) >= _FIRST_WITH_BFLOAT16 else "mixed_float16"
+
+
+@contextmanager
+def building_in(policy: str) -> Iterator[None]:
+    """Layers made inside compute in this precision; those made later, for export, in float32."""
+    keras.config.set_dtype_policy(policy)
+    try:
+        yield
+    finally:
+        keras.config.set_dtype_policy("float32")
+
+
+def frozen(trunk: keras.Model, precision: str) -> Transform:
+    """The trunk as a function of one image. On a CPU, LiteRT runs it nearly twice as fast."""
+    if tf.config.get_visible_devices("GPU"):
+        forward = tf.function(lambda image: trunk(tf.cast(image[None], tf.float32))[0])
+        return lambda image: np.asarray(forward(image), np.float16)
+
+    converted, lock, own = list[bytes](), threading.Lock(), threading.local()
+
+    def run(image: NDArray[Any]) -> NDArray[np.float16]:
+        if not hasattr(own, "runner"):
+            with lock:  # Converted on first use, since a cache that is full never needs it.
+                converted[:] = converted or [tflite(trunk, precision)]
+            own.runner = Interpreter(None, converted[0], num_threads=1).get_signature_runner()
+        (output,) = own.runner(images=image[None].astype(np.float32)).values()
+        return np.asarray(output[0], np.float16)
+
+    return run

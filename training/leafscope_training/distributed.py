@@ -1,0 +1,82 @@
+"""The training loop under Ray Train: mirrored GPUs in each worker, and all-reduce between them."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import ray.train
+import tensorflow as tf
+from ray.train.tensorflow import TensorflowTrainer
+from rich.progress import Progress
+
+from leafscope.errors import LeafscopeError
+from leafscope_training import journal, ray_cluster
+from leafscope_training.checkpoints import State
+from leafscope_training.passes import PassJob
+
+_MOST_FAILURES = 3
+
+
+def train_on_ray(
+    jobs: list[PassJob], *, address: str | None, workers: int, gpus: int, storage: str | None
+) -> None:
+    """Run each job's epochs, and leave its last checkpoint in its own work folder."""
+    with ray_cluster.connected(address, workers, gpus) as resources:
+        scaling = ray.train.ScalingConfig(
+            num_workers=workers, use_gpu=gpus > 0, resources_per_worker=resources
+        )
+        for job in jobs:
+            # Named by its settings, so that running the command again resumes it.
+            run = ray.train.RunConfig(
+                name=job.checkpoints.folder.name,
+                storage_path=_location(storage or str(job.out / "work" / "ray")),
+                failure_config=ray.train.FailureConfig(max_failures=_MOST_FAILURES),
+                checkpoint_config=ray.train.CheckpointConfig(num_to_keep=2),
+            )
+            trainer = TensorflowTrainer(
+                _work, train_loop_config={"job": job}, scaling_config=scaling, run_config=run
+            )
+            try:
+                result = trainer.fit()
+            except ray.train.TrainingFailedError as error:
+                cause = str(error).strip().splitlines()[-1]
+                raise LeafscopeError(f"training failed on every attempt: {cause}") from error
+            job.checkpoints.save(_state_in(result.checkpoint))
+
+
+def _work(config: dict[str, PassJob]) -> None:
+    os.environ.pop("TF_USE_LEGACY_KERAS", None)  # Ray asks for Keras 2, whose `fit` it expects.
+    strategy, job = tf.distribute.MultiWorkerMirroredStrategy(), config["job"]
+    progress = Progress(disable=True)
+    trained, trainer = job.start(progress, strategy, _RayCheckpoints())
+    for epoch in trainer.epochs(progress):
+        if _is_chief():
+            journal.record(job, trained, epoch, progress)
+
+
+class _RayCheckpoints:
+    """Ray Train keeps them where every worker can reach them, and hands the latest to new ones."""
+
+    def latest(self) -> State | None:
+        checkpoint = ray.train.get_checkpoint()
+        return _state_in(checkpoint) if checkpoint else None
+
+    def save(self, state: State) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            if _is_chief():
+                state.write(Path(folder))
+            checkpoint = ray.train.Checkpoint.from_directory(folder) if _is_chief() else None
+            ray.train.report({"step": state.step}, checkpoint)
+
+
+def _is_chief() -> bool:
+    return bool(ray.train.get_context().get_world_rank() == 0)
+
+
+def _state_in(checkpoint: ray.train.Checkpoint) -> State:
+    with checkpoint.as_directory() as folder:
+        return State.read(Path(folder))
+
+
+def _location(storage: str) -> str:
+    return storage if "://" in storage else str(Path(storage).absolute())

@@ -1,0 +1,23 @@
+"""Pictures as addresses that hold them, so that a page is one file."""
+
+import base64
+import io
+
+from matplotlib.figure import Figure
+
+from leafscope.imaging import read
+from leafscope.imaging.messages import jpeg
+from leafscope.imaging.pixels import shrink_to
+from leafscope_training.dataset.manifest import Photo
+
+
+def embedded_figure(figure: Figure) -> str:
+    """A plot, as a PNG."""
+    figure.savefig(buffer := io.BytesIO(), format="png")
+    return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
+
+
+def embedded_thumbnail(photo: Photo) -> str:
+    """A photo, as a small JPEG."""
+    content = jpeg(shrink_to(read(photo.path), 192))
+    return "data:image/jpeg;base64," + base64.b64encode(content).decode()

@@ -1,0 +1,56 @@
+"""Compares generated photos with real ones, as the shipped classifier sees them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy.spatial.distance import pdist
+from sklearn.metrics.pairwise import polynomial_kernel
+from sklearn.neighbors import KNeighborsClassifier
+
+from leafscope.classification.service import Classifier
+from leafscope.imaging import Pixels, read, resize
+from leafscope.models.runtime import Floats
+from leafscope.parallel import in_parallel
+from leafscope_training.dataset.manifest import Photo
+
+_REAL_A_LABEL = 40
+
+
+class Critic:
+    """Real photos are reduced to the generator's size first, so blur alone counts for nothing."""
+
+    def __init__(self, photos: Mapping[str, Sequence[Photo]], size: int) -> None:
+        self._classifier = Classifier.load()
+        self._known = {each.label for each in self._classifier.describe_model().labels}
+        self._real = {}
+        for label, own in photos.items():
+            spread = own[:: max(len(own) // _REAL_A_LABEL, 1)][:_REAL_A_LABEL]
+            self._real[label] = self._features([resize(read(p.path), size, size) for p in spread])
+        self._all_real = np.concatenate(list(self._real.values()))
+
+    def kernel_distance(self, samples: Sequence[Pixels]) -> float:
+        """KID (Binkowski et al., 2018), which is near zero for real photos."""
+        scale = self._all_real.std()
+        real, fake = self._all_real / scale, self._features(samples) / scale
+        within = [polynomial_kernel(x)[~np.eye(len(x), dtype=bool)].mean() for x in (real, fake)]
+        return float(sum(within) - 2 * polynomial_kernel(real, fake).mean())
+
+    def judge(self, label: str, samples: Sequence[Pixels]) -> tuple[float, float]:
+        """The share that is recognised as the label, and their spread over that of real photos.
+
+        A label that the classifier does not know is recognised by the nearest real photo.
+        """
+        features = self._features(samples)
+        if label in self._known:
+            found = [
+                r.predictions[0].label for r in in_parallel(self._classifier.classify, samples)
+            ]
+        else:
+            truths = [name for name, real in self._real.items() for _ in real]
+            found = KNeighborsClassifier(1).fit(self._all_real, truths).predict(features).tolist()
+        real_spread = pdist(self._real[label]).mean() if len(self._real[label]) > 1 else np.inf
+        variety = float(pdist(features).mean() / real_spread)
+        return round(found.count(label) / len(found), 3), round(variety, 3)
+
+    def _features(self, photos: Sequence[Pixels]) -> Floats:
+        return np.array(list(in_parallel(self._classifier.features, photos)))

@@ -1,0 +1,23 @@
+"""Tells how training goes: on the terminal, and in TensorBoard's files."""
+
+from dataclasses import asdict
+
+from rich.progress import Progress
+from tensorboardX import SummaryWriter
+
+from leafscope_training.checkpoints import Epoch
+from leafscope_training.passes import PassJob
+from leafscope_training.task import TrainedPass
+
+
+def record(job: PassJob, trained: TrainedPass, epoch: Epoch, progress: Progress) -> None:
+    """Report one finished epoch."""
+    figures = asdict(epoch) | job.task.review(trained, epoch.number, job.out)
+    del figures["number"]
+    listed = ", ".join(f"{name} {value:.4f}" for name, value in figures.items())
+    progress.console.print(
+        f"{job.recipe.name}, epoch {epoch.number} of {job.recipe.epochs}: {listed}"
+    )
+    with SummaryWriter(str(job.out / "tensorboard" / job.recipe.name)) as writer:
+        for name, value in figures.items():
+            writer.add_scalar(name, value, epoch.number)

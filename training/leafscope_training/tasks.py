@@ -1,0 +1,23 @@
+"""From a recipe's `task` to the class that knows it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from leafscope_training.classification.task import ClassificationTask
+from leafscope_training.generation.task import GenerationTask
+from leafscope_training.recipe import Recipe
+from leafscope_training.segmentation.task import SegmentationTask
+from leafscope_training.task import Task
+
+_TASKS: dict[str, Callable[[Path, Recipe], Task]] = {
+    "classification": ClassificationTask,
+    "generation": GenerationTask,
+    "segmentation": SegmentationTask,
+}
+
+
+def task_for(recipe: Recipe, data: Path) -> Task:
+    """The task on this data, ready to be sent to workers."""
+    task = _TASKS[recipe.task](data.absolute(), recipe)
+    _ = task.data_digest  # It reads every photo, so it is worked out once, here.
+    return task

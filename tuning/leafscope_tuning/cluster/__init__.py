@@ -1,0 +1,1 @@
+"""Submitting and following RayJobs on Kubernetes."""
