@@ -1,6 +1,7 @@
 # The shipped classifier: a quick pass, and a deep one for what that cannot settle.
 format_version: 1
 name: leafscope-classifier
+version: 2
 passes:
   - name: quick
     network: efficientnet_lite0
@@ -20,6 +21,7 @@ passes:
     size: 196
     precision: int8
     augment: true
+    plain_views: true
     cache_trunk: true
     field_repeats: 7
     per_class: 220

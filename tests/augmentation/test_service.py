@@ -14,7 +14,9 @@ from leafscope.v1.augmentation_pb2_grpc import AugmentationServiceStub
 from processes import run
 
 
-@pytest.mark.parametrize("what", [{"photo": SAMPLE}, {"method": "dcgan", "label": "grape/healthy"}])
+@pytest.mark.parametrize(
+    "what", [{"photo": SAMPLE}, {"method": "dcgan", "label": "tea/red_leaf_spot"}]
+)
 def test_the_seed_alone_chooses_the_photos(client, what):
     def pixels(**options):
         return [decode(each.jpeg).tobytes() for each in client.augment(**what, **options)]
@@ -86,7 +88,7 @@ def test_the_command_mirrors_folders_lists_what_it_made_and_survives_a_bad_photo
 @pytest.mark.parametrize(
     "arguments",
     [
-        [SAMPLE, "--method", "dcgan", "--label", "grape/healthy"],
+        [SAMPLE, "--method", "dcgan", "--label", "tea/red_leaf_spot"],
         ["--method", "dcgan", "--label", "../../okra"],
         ["--method", "basic"],
         [SAMPLE, "--count", 0],

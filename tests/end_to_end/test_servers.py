@@ -46,7 +46,7 @@ def test_every_call_gives_what_it_gives_in_process(client, gateway):
             each.explain(SAMPLE),
             each.describe_model(),
             *each.augment(SAMPLE, count=2, seed=3),
-            *each.augment(method="dcgan", label="Grapes/Healthy", count=2),
+            *each.augment(method="dcgan", label="Tea/Red leaf spot", count=2),
         ]
 
     with Client(gateway) as remote:

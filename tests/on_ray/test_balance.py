@@ -7,7 +7,7 @@ from leafscope.imaging import read
 from leafscope_training.dataset.manifest import read_manifest
 from processes import COMMAND, eventually, kill_family, leafscope
 
-CLASSES = {"grape/healthy": {}, "okra/spot": {"spots": 5}, "okra/blight": {"spots": 9}}
+CLASSES = {"tea/red_leaf_spot": {}, "okra/spot": {"spots": 5}, "okra/blight": {"spots": 9}}
 
 
 def files_in(folder):
@@ -18,7 +18,7 @@ def files_in(folder):
 
 def test_a_killed_run_resumes_to_what_a_server_makes_in_one_go(tmp_path, address):
     data = drawn_dataset(tmp_path / "data", CLASSES, train=[5, 3, 410], val=2, test=2)
-    (bad := next(data.glob("train/grape/*/*"))).write_text("no photo")
+    (bad := next(data.glob("train/tea/*/*"))).write_text("no photo")
     for photo in (*data.glob("val/*/*/*"), *data.glob("test/*/*/*")):
         photo.unlink()  # So none can be a source.
     arguments = (
@@ -49,9 +49,9 @@ def test_a_killed_run_resumes_to_what_a_server_makes_in_one_go(tmp_path, address
     assert (f"left out: {bad}" in said, "basic takes dcgan's share" in said) == (True, True)
     photos = [photo for photo in read_manifest(broken) if photo.split == "train"]
     assert Counter((photo.label, photo.synthetic) for photo in photos) == {
-        ("grape/healthy", ""): 4,
-        ("grape/healthy", "basic"): 198,
-        ("grape/healthy", "dcgan"): 198,
+        ("tea/red_leaf_spot", ""): 4,
+        ("tea/red_leaf_spot", "basic"): 198,
+        ("tea/red_leaf_spot", "dcgan"): 198,
         ("okra/spot", ""): 3,
         ("okra/spot", "basic"): 397,
         ("okra/blight", ""): 410,

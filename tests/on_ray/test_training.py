@@ -1,4 +1,5 @@
 import ipaddress
+import re
 import subprocess
 
 import numpy as np
@@ -87,7 +88,7 @@ def test_two_workers_of_two_devices_each_end_alike_and_as_one_worker_does(tmp_pa
 
 
 def test_a_killed_worker_is_replaced_and_the_run_goes_on_from_its_checkpoint(tmp_path):
-    job, out, log = job_for(tmp_path, epochs=12), tmp_path / "out", tmp_path / "log"
+    job, out, log = job_for(tmp_path, epochs=20), tmp_path / "out", tmp_path / "log"
     command = [COMMAND, "train", tmp_path / "recipe.yaml", "--data", tmp_path / "data"]
     with log.open("w") as file:
         process = subprocess.Popen(
@@ -104,7 +105,8 @@ def test_a_killed_worker_is_replaced_and_the_run_goes_on_from_its_checkpoint(tmp
 
     (folder,) = out.glob("work/checkpoints-*")
     assert np.abs(flat(State.read(folder)) - flat(trained_alone(job))).max() < 1e-3
-    assert log.read_text().count("epoch 1 of") == 1
+    first, again = map(int, re.findall(r"on 2 devices, with (\d+) epochs done", log.read_text()))
+    assert (first, again >= 2) == (0, True)
     assert len(list(out.glob("work/ray/*/checkpoint_2*"))) == 2
     assert (out / "bundle" / "main.tflite").exists()
     assert any(out.glob("tensorboard/main/events.*"))

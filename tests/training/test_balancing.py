@@ -57,7 +57,7 @@ def test_no_source_or_style_comes_from_val_test_other_crops_or_a_synthetic_photo
     kinds = [("train", ""), ("val", ""), ("test", ""), ("train", "basic")]
     photos = [
         Photo(SAMPLE.with_name(f"{split}{made}-{number}"), label, split, synthetic=made)
-        for label in ("grape/healthy", "okra/spot", "other/bean")
+        for label in ("tea/red_leaf_spot", "okra/spot", "other/bean")
         for split, made in kinds
         for number in range(3)
     ] + [Photo(SAMPLE, "okra/healthy", "train")] * 70
@@ -70,9 +70,9 @@ def test_no_source_or_style_comes_from_val_test_other_crops_or_a_synthetic_photo
     for order in planned:
         counts[order.label, order.method] += order.count
     assert counts == {
-        ("grape/healthy", "basic"): 23,
-        ("grape/healthy", "dcgan"): 20,
-        ("grape/healthy", "style"): 11,
+        ("tea/red_leaf_spot", "basic"): 23,
+        ("tea/red_leaf_spot", "dcgan"): 20,
+        ("tea/red_leaf_spot", "style"): 11,
         ("okra/spot", "basic"): 43,
         ("okra/spot", "style"): 11,
     }

@@ -1,12 +1,19 @@
 """The training loop under Ray Train: mirrored GPUs in each worker, and all-reduce between them."""
 
 import os
+import sys
 import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import ray.train
 import tensorflow as tf
 from ray.train.tensorflow import TensorflowTrainer
+from ray.util.queue import Queue
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 from rich.progress import Progress
 
 from leafscope.errors import LeafscopeError
@@ -21,7 +28,7 @@ def train_on_ray(
     jobs: list[PassJob], *, address: str | None, workers: int, gpus: int, storage: str | None
 ) -> None:
     """Run each job's epochs, and leave its last checkpoint in its own work folder."""
-    with ray_cluster.connected(address, workers, gpus) as resources:
+    with ray_cluster.connected(address, workers, gpus) as resources, _printer() as lines:
         scaling = ray.train.ScalingConfig(
             num_workers=workers, use_gpu=gpus > 0, resources_per_worker=resources
         )
@@ -34,7 +41,10 @@ def train_on_ray(
                 checkpoint_config=ray.train.CheckpointConfig(num_to_keep=2),
             )
             trainer = TensorflowTrainer(
-                _work, train_loop_config={"job": job}, scaling_config=scaling, run_config=run
+                _work,
+                train_loop_config={"job": job, "lines": lines},
+                scaling_config=scaling,
+                run_config=run,
             )
             try:
                 result = trainer.fit()
@@ -44,14 +54,38 @@ def train_on_ray(
             job.checkpoints.save(_state_in(result.checkpoint))
 
 
-def _work(config: dict[str, PassJob]) -> None:
+def _work(config: dict[str, Any]) -> None:
     os.environ.pop("TF_USE_LEGACY_KERAS", None)  # Ray asks for Keras 2, whose `fit` it expects.
     strategy, job = tf.distribute.MultiWorkerMirroredStrategy(), config["job"]
     progress = Progress(disable=True)
     trained, trainer = job.start(progress, strategy, _RayCheckpoints())
+    say = config["lines"].put
+    if _is_chief():
+        replicas, done = strategy.num_replicas_in_sync, len(trainer.history)
+        say(f"{job.recipe.name}: training on {replicas} devices, with {done} epochs done")
     for epoch in trainer.epochs(progress):
         if _is_chief():
-            journal.record(job, trained, epoch, progress)
+            say(journal.record(job, trained, epoch))
+
+
+@contextmanager
+def _printer() -> Iterator[Queue]:
+    """A queue whose lines, from any worker, appear on this process's standard error."""
+
+    def relay() -> None:
+        for line in iter(lines.get, None):
+            print(line, file=sys.stderr, flush=True)
+
+    # On this node, so that it is not lost with a worker's.
+    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=True)
+    lines = Queue(actor_options={"num_cpus": 0, "scheduling_strategy": here})
+    thread = threading.Thread(target=relay, daemon=True)
+    thread.start()
+    try:
+        yield lines
+    finally:
+        lines.put(None)
+        thread.join()
 
 
 class _RayCheckpoints:

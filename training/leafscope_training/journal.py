@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 
-from rich.progress import Progress
 from tensorboardX import SummaryWriter
 
 from leafscope_training.checkpoints import Epoch
@@ -10,14 +9,12 @@ from leafscope_training.passes import PassJob
 from leafscope_training.task import TrainedPass
 
 
-def record(job: PassJob, trained: TrainedPass, epoch: Epoch, progress: Progress) -> None:
-    """Report one finished epoch."""
+def record(job: PassJob, trained: TrainedPass, epoch: Epoch) -> str:
+    """Log one finished epoch for TensorBoard, and give a line about it."""
     figures = asdict(epoch) | job.task.review(trained, epoch.number, job.out)
     del figures["number"]
     listed = ", ".join(f"{name} {value:.4f}" for name, value in figures.items())
-    progress.console.print(
-        f"{job.recipe.name}, epoch {epoch.number} of {job.recipe.epochs}: {listed}"
-    )
     with SummaryWriter(str(job.out / "tensorboard" / job.recipe.name)) as writer:
         for name, value in figures.items():
             writer.add_scalar(name, value, epoch.number)
+    return f"{job.recipe.name}, epoch {epoch.number} of {job.recipe.epochs}: {listed}"

@@ -8,6 +8,9 @@ import ray
 from leafscope.errors import SetupError
 from leafscope.parallel import usable_cores
 
+# The workers' own output is in Ray's log folder.
+_QUIET = {"logging_level": "error", "log_to_driver": False}
+
 
 @contextmanager
 def connected(
@@ -20,11 +23,11 @@ def connected(
     cores = max(usable_cores(), workers)
     if address:
         try:
-            ray.init(address, logging_level="error")
+            ray.init(address, **_QUIET)
         except ConnectionError as error:
             raise SetupError(f"there is no Ray cluster at {address}") from error
     else:
-        ray.init("local", num_cpus=cores, include_dashboard=False, logging_level="error")
+        ray.init("local", num_cpus=cores, include_dashboard=False, **_QUIET)
     try:
         found = int(ray.cluster_resources().get("GPU", 0))
         if not address and workers * gpus_each > found:

@@ -51,7 +51,7 @@ def train_pass(job: PassJob, progress: Progress) -> TrainedPass:
     """Run the epochs that are left, in this process."""
     trained, trainer = job.start(progress)
     for epoch in trainer.epochs(progress):
-        journal.record(job, trained, epoch, progress)
+        progress.console.print(journal.record(job, trained, epoch))
     return trained
 
 

@@ -12,6 +12,9 @@ from leafscope.models.bundle import SHIPPED, Bundle
 from leafscope.models.litert import LiteRTRuntime
 from leafscope.models.runtime import Floats
 
+# Training has 1. Less gives up some variety for cleaner samples: the truncation trick.
+_NOISE_SPREAD = 0.55
+
 
 class Generator:
     """`labels` are those that its training found it to draw well enough."""
@@ -48,7 +51,9 @@ class Generator:
 def codes_for(rng: np.random.Generator, label: int, labels: int, size: int, count: int) -> Floats:
     """A generator's inputs: normal noise, followed by the label as one-hot."""
     one_hot = np.tile(np.eye(labels)[label], (count, 1))
-    return np.hstack([rng.normal(size=(count, size - labels)), one_hot], dtype=np.float32)
+    return np.hstack(
+        [rng.normal(0, _NOISE_SPREAD, (count, size - labels)), one_hot], dtype=np.float32
+    )
 
 
 def pixels_from(images: Floats) -> Pixels:

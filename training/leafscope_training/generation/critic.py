@@ -14,6 +14,7 @@ from leafscope.parallel import in_parallel
 from leafscope_training.dataset.manifest import Photo
 
 _REAL_A_LABEL = 40
+_THUMBNAIL = 16
 
 
 class Critic:
@@ -22,10 +23,11 @@ class Critic:
     def __init__(self, photos: Mapping[str, Sequence[Photo]], size: int) -> None:
         self._classifier = Classifier.load()
         self._known = {each.label for each in self._classifier.describe_model().labels}
-        self._real = {}
+        self._real, self._spreads = {}, {}
         for label, own in photos.items():
-            spread = own[:: max(len(own) // _REAL_A_LABEL, 1)][:_REAL_A_LABEL]
-            self._real[label] = self._features([resize(read(p.path), size, size) for p in spread])
+            some = own[:: max(len(own) // _REAL_A_LABEL, 1)][:_REAL_A_LABEL]
+            pixels = [resize(read(photo.path), size, size) for photo in some]
+            self._real[label], self._spreads[label] = self._features(pixels), _spread(pixels)
         self._all_real = np.concatenate(list(self._real.values()))
 
     def kernel_distance(self, samples: Sequence[Pixels]) -> float:
@@ -40,17 +42,23 @@ class Critic:
 
         A label that the classifier does not know is recognised by the nearest real photo.
         """
-        features = self._features(samples)
         if label in self._known:
             found = [
                 r.predictions[0].label for r in in_parallel(self._classifier.classify, samples)
             ]
         else:
             truths = [name for name, real in self._real.items() for _ in real]
-            found = KNeighborsClassifier(1).fit(self._all_real, truths).predict(features).tolist()
-        real_spread = pdist(self._real[label]).mean() if len(self._real[label]) > 1 else np.inf
-        variety = float(pdist(features).mean() / real_spread)
-        return round(found.count(label) / len(found), 3), round(variety, 3)
+            nearest = KNeighborsClassifier(1).fit(self._all_real, truths)
+            found = nearest.predict(self._features(samples)).tolist()
+        return round(found.count(label) / len(found), 3), round(
+            _spread(samples) / self._spreads[label], 3
+        )
 
     def _features(self, photos: Sequence[Pixels]) -> Floats:
         return np.array(list(in_parallel(self._classifier.features, photos)))
+
+
+def _spread(photos: Sequence[Pixels]) -> float:
+    """In thumbnails, since features take a collapsed generator's speckle for variety."""
+    thumbnails = [resize(photo, _THUMBNAIL, _THUMBNAIL).ravel() for photo in photos]
+    return float(pdist(thumbnails).mean()) + 1 if len(photos) > 1 else np.inf

@@ -25,8 +25,8 @@ from leafscope_training.generation.critic import Critic
 from leafscope_training.recipe import PassRecipe, Recipe
 from leafscope_training.task import Task, TrainedPass
 
-_REVIEWED, _SHOWN, _JUDGED = 24, 8, 100
-_LEAST_RECOGNISED, _LEAST_VARIETY = 0.65, 0.5
+_REVIEWED, _SHOWN, _JUDGED = 24, 8, 60
+_LEAST_RECOGNISED, _LEAST_VARIETY = 0.65, 0.35
 
 
 class _LabelledPhotos(PhotoExamples):
