@@ -13,7 +13,8 @@ ENTRYPOINT ["leafscope"]
 CMD ["serve"]
 
 FROM base AS dependencies
-ARG PIP_INDEX_URL UV_DEFAULT_INDEX
+ARG PIP_INDEX_URL
+ARG UV_DEFAULT_INDEX
 # The root file system is read-only in the chart, so bytecode is compiled now.
 ENV UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 UV_CONSTRAINT=/opt/leafscope/constraints.txt \
     SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt PATH=$PATH:/opt/installer/bin
@@ -24,7 +25,11 @@ RUN python3 -m venv /opt/installer && \
     uv pip install --quiet -r pyproject.toml
 
 FROM dependencies AS full
-ARG UV_DEFAULT_INDEX GPU HF_HUB_DISABLE_XET HF_HUB_DOWNLOAD_TIMEOUT HF_HUB_ETAG_TIMEOUT
+ARG UV_DEFAULT_INDEX
+ARG GPU
+ARG HF_HUB_DISABLE_XET
+ARG HF_HUB_DOWNLOAD_TIMEOUT
+ARG HF_HUB_ETAG_TIMEOUT
 ENV HF_HUB_CACHE=/opt/leafscope/pretrained HF_HUB_DISABLE_TELEMETRY=1 RAY_USAGE_STATS_ENABLED=0
 # The pretrained networks of the shipped recipe and of style transfer, so that pods download nothing.
 RUN uv pip install --quiet -r pyproject.toml --extra train --extra tfserving ${GPU:+--extra=gpu} && \

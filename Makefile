@@ -22,7 +22,7 @@ demo: $(VENV)/.base
 	$(BIN)/leafscope diagnose --overlay overlays -- "$$LEAFSCOPE_DEMO_PHOTO"
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

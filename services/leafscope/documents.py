@@ -1,5 +1,6 @@
 """Versioned files that users keep or edit (manifests, recipes, rules), checked on loading."""
 
+import re
 from pathlib import Path
 from typing import Self
 
@@ -61,3 +62,9 @@ class _Loader(yaml.CSafeLoader):
                 raise yaml.YAMLError(f"{key.value!r} is given a second time on line {line}")
             seen.add(str(key.value))
         super().flatten_mapping(node)
+
+
+# JSON and people write 1e-5, which PyYAML's older dialect would take for text.
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+$"), list("-+0123456789")
+)

@@ -5,6 +5,7 @@ import re
 import subprocess
 import time
 
+import psutil
 import pytest
 import requests
 from trustme import CA
@@ -75,12 +76,13 @@ def test_prometheus_scrapes_every_pod_and_answers_every_dashboard_query(release,
         return [float(each["value"][1]) for each in found if each["value"][1] != "NaN"]
 
     with (
-        subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as prometheus,
+        subprocess.Popen(command, cwd=tmp_path) as prometheus,
         steady_traffic(release.gateway) as traffic,
     ):
         try:
-            listening = next(line for line in prometheus.stderr if "Listening on" in line)
-            url = "http://" + re.search(r"127\.0\.0\.1:\d+", listening)[0]
+            sockets = psutil.Process(prometheus.pid).net_connections
+            (port,) = eventually(lambda: [c.laddr.port for c in sockets() if c.status == "LISTEN"])
+            url = f"http://127.0.0.1:{port}"
             eventually(lambda: values("sum(up)") == [7] and len(traffic.answers) > 5)
             for panel in panels:
                 eventually(lambda panel=panel: values(panel["targets"][0]["expr"]))

@@ -1,4 +1,3 @@
-import ipaddress
 import re
 import subprocess
 
@@ -88,16 +87,17 @@ def test_two_workers_of_two_devices_each_end_alike_and_as_one_worker_does(tmp_pa
 
 
 def test_a_killed_worker_is_replaced_and_the_run_goes_on_from_its_checkpoint(tmp_path):
-    job, out, log = job_for(tmp_path, epochs=20), tmp_path / "out", tmp_path / "log"
+    job, out, log = job_for(tmp_path, epochs=15), tmp_path / "out", tmp_path / "log"
     command = [COMMAND, "train", tmp_path / "recipe.yaml", "--data", tmp_path / "data"]
     with log.open("w") as file:
         process = subprocess.Popen(
             [*command, "--out", out, "--workers", "2"], stdout=file, stderr=file
         )
     try:
-        eventually(lambda: "epoch 2 of" in log.read_text() or process.poll(), 300)
+        eventually(lambda: "epoch 3 of" in log.read_text() or process.poll(), 300)
         family = psutil.Process(process.pid).children(recursive=True)
-        open_ports = [c.laddr for p in family for c in p.net_connections() if c.status == "LISTEN"]
+        sockets = subprocess.check_output(["ss", "-Hltnp"], text=True).splitlines()
+        ours = [x.split()[3] for x in sockets if any(f"pid={p.pid}," in x for p in family)]
         next(p for p in family if "RayTrainWorker" in "".join(p.cmdline())).kill()
         assert process.wait(300) == 0, log.read_text()
     finally:
@@ -110,8 +110,8 @@ def test_a_killed_worker_is_replaced_and_the_run_goes_on_from_its_checkpoint(tmp
     assert len(list(out.glob("work/ray/*/checkpoint_2*"))) == 2
     assert (out / "bundle" / "main.tflite").exists()
     assert any(out.glob("tensorboard/main/events.*"))
-    hosts = {ipaddress.ip_address(each.ip.removeprefix("::ffff:")) for each in open_ports}
-    assert all(host.is_loopback for host in hosts), open_ports
+    assert len(ours) > 4
+    assert [each for each in ours if "127.0.0.1" not in each and "%lo" not in each] == []
 
 
 def test_gpus_that_are_not_there_are_named(tmp_path):

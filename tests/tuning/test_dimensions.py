@@ -67,6 +67,14 @@ def test_rounds_close_in_on_a_known_optimum_in_the_papers_order():
     assert last["learning_rate"].low < 3e-3 < last["learning_rate"].high < 0.03
 
 
+def test_a_search_reads_back_as_it_was_saved(tmp_path):
+    space = SPACE.model_copy(update={"dimensions": {"learning_rate": Dimension(choices=[1e-5, 1e30])}, "narrow": []})
+    state = Search(format_version=1, recipe=paper_recipe(), space=space, seed=0, data_digest="12e3")
+    state.rounds.append(next_round(state))
+    state.save(tmp_path / "search.json")
+    assert Search.load(tmp_path / "search.json") == state
+
+
 def test_a_networks_options_can_be_searched():
     changed = with_settings(paper_recipe().passes[0], {"options.convolutions": 4, "dropout": 0.1})
     assert (changed.options, changed.dropout) == ({"convolutions": 4}, 0.1)

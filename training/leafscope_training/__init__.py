@@ -9,8 +9,10 @@ for _name, _value in {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_TRAIN_WORKER_GROUP_START_TIMEOUT_S": "600",  # A busy or new node needs over a minute.
+    "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.25",  # Workers wait this long at each checkpoint.
 }.items():
     os.environ.setdefault(_name, _value)
 if not os.environ.get("RAY_ADDRESS"):
     # Despite its name, this is what keeps a Ray started here on loopback, on every system.
     os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    os.environ.setdefault("RAY_TRAIN_ENABLE_PREEMPTION_WATCHER", "0")

@@ -1,7 +1,9 @@
 """The training loop under Ray Train: mirrored GPUs in each worker, and all-reduce between them."""
 
 import os
+import socket
 import sys
+from ipaddress import ip_address
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -9,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import psutil
 import ray.train
 import tensorflow as tf
 from ray.train.tensorflow import TensorflowTrainer
@@ -57,6 +60,7 @@ def train_on_ray(
 def _work(config: dict[str, Any]) -> None:
     os.environ.pop("TF_USE_LEGACY_KERAS", None)  # Ray asks for Keras 2, whose `fit` it expects.
     strategy, job = tf.distribute.MultiWorkerMirroredStrategy(), config["job"]
+    _keep_to_loopback()
     progress = Progress(disable=True)
     trained, trainer = job.start(progress, strategy, _RayCheckpoints())
     say = config["lines"].put
@@ -66,6 +70,15 @@ def _work(config: dict[str, Any]) -> None:
     for epoch in trainer.epochs(progress):
         if _is_chief():
             say(journal.record(job, trained, epoch))
+
+
+def _keep_to_loopback() -> None:
+    """TensorFlow's server runs any graph for any caller, and no setting narrows where it listens."""
+    if sys.platform == "linux" and ip_address(ray.util.get_node_ip_address()).is_loopback:
+        for each in psutil.Process().net_connections():
+            if each.status == psutil.CONN_LISTEN and each.laddr and ip_address(each.laddr.ip).is_unspecified:
+                with socket.socket(fileno=os.dup(each.fd)) as listener:
+                    listener.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")
 
 
 @contextmanager

@@ -9,3 +9,4 @@ for _name in (
     "TUNE_DISABLE_SIGINT_HANDLER",  # and resumes from it, so Ctrl-C may simply stop it.
 ):
     os.environ.setdefault(_name, "1")
+os.environ.setdefault("RAY_AIR_NEW_OUTPUT", "0")  # The new one prints tables even when silenced.

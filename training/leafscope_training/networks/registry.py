@@ -1,6 +1,7 @@
 """From a recipe's `network` to the function that builds it."""
 
 import inspect
+import re
 from collections.abc import Callable
 
 from leafscope.errors import SetupError
@@ -42,4 +43,6 @@ def build(recipe: PassRecipe, classes: int, size: int) -> Network:
     try:
         return builder(size, classes, recipe.dropout, **recipe.options)
     except ValueError as error:
-        raise SetupError(f"{recipe.network} cannot be built at size {size}: {error}") from error
+        cause = str(error).partition("Arguments received")[0]  # Keras goes on to list tensors.
+        cause = " ".join(re.sub(r"\x1b\[\d+m", "", cause).split())
+        raise SetupError(f"{recipe.network} cannot be built at size {size}: {cause}") from error
