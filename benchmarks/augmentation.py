@@ -33,9 +33,9 @@ def labels_kept(photos: list[Photo]) -> None:
         return next(client.augment(photo.path, method=method, styles=styles[:1])).jpeg, photo.label
 
     rows = {
-        "none": [(photo.path, photo.label) for photo in photos[::2]],
-        "basic": [made("basic", photo) for photo in photos[::2]],
-        "style": [made("style", photo) for photo in photos[::12]],
+        "none": [(photo.path, photo.label) for photo in photos[::3]],
+        "basic": [made("basic", photo) for photo in photos[::3]],
+        "style": [made("style", photo) for photo in photos[::20]],
     }
     for label in Generator.load().labels:
         samples = client.augment(method="dcgan", label=label, count=100, seed=7)

@@ -1,8 +1,10 @@
 image:
   # Required: where you pushed the images. TAG-full is used where TensorFlow is needed.
   repository: ""
-  # Required.
+  # Required. It may end in a digest, as TAG@sha256:...
   tag: ""
+  # The full image's whole name, where that is not REPOSITORY:TAG-full.
+  full: ""
   pullPolicy: IfNotPresent
   # Names of Secrets for the registry.
   pullSecrets: []
@@ -88,6 +90,15 @@ affinity: {}
 podAnnotations: {}
 env: []
 
+# For every pod. On OpenShift, set runAsUser and runAsGroup to null.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  seccompProfile: {type: RuntimeDefault}
+podLabels: {}
+priorityClassName: ""
+
 # How long a stopping pod goes on taking calls. It must outlast the cluster's DNS cache, which is
 # 30 s on most.
 drainDelaySeconds: 35
@@ -111,6 +122,8 @@ tls:
   # A Secret with tls.crt, tls.key and ca.crt, for mutual TLS between the services. Its certificate
   # must name RELEASE-leafscope-classification, -severity and -augmentation.
   internalSecret: ""
+  # The load balancer does TLS, so it may be given API keys with no gatewaySecret.
+  handledInFront: false
 
 networkPolicy:
   enabled: true

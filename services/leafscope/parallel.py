@@ -38,4 +38,4 @@ def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Ite
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,5 +1,7 @@
 import csv
 import json
+import signal
+import subprocess
 
 import grpc
 import pytest
@@ -11,7 +13,7 @@ from leafscope.client import Client, InvalidInputError, SetupError
 from leafscope.imaging import decode
 from leafscope.v1.augmentation_pb2 import AugmentRequest
 from leafscope.v1.augmentation_pb2_grpc import AugmentationServiceStub
-from processes import run
+from processes import COMMAND, eventually, run
 
 
 @pytest.mark.parametrize(
@@ -97,6 +99,20 @@ def test_the_command_mirrors_folders_lists_what_it_made_and_survives_a_bad_photo
 def test_a_wrong_call_writes_nothing(tmp_path, arguments):
     run("augment", *arguments, "--out", tmp_path / "out", status=2)
     assert not any(tmp_path.iterdir())
+
+
+def test_the_longest_file_name_is_shortened(tmp_path):
+    run("augment", saved(tmp_path / f"{'é' * 125}.png", leaf()[0]), "--out", tmp_path / "out")
+    assert len(list(tmp_path.glob("out/é*.png.basic-0-0.jpg"))) == 1
+
+
+def test_ctrl_c_stops_at_once_and_lists_only_whole_photos(tmp_path):
+    with subprocess.Popen([COMMAND, "augment", SAMPLE, "--count", "1000", "--out", tmp_path]) as process:
+        eventually(lambda: len(list(tmp_path.glob("*.jpg"))) > 2)
+        process.send_signal(signal.SIGINT)
+    rows = list(csv.DictReader((tmp_path / "augmented.csv").read_text("utf-8-sig").splitlines()))
+    assert 2 < len(rows) <= len(list(tmp_path.glob("*.jpg"))) < 500
+    assert all(decode((tmp_path / row["path"]).read_bytes()).size for row in rows)
 
 
 def test_a_scanned_folder_trains_only_on_copies_of_training_photos(tmp_path):

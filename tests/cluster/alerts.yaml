@@ -1,6 +1,7 @@
 rule_files: [rules.yaml]
 tests:
   - name: all is well
+    interval: 1m
     input_series:
       - {series: 'up{$ours,component="gateway"}', values: 1x70}
       - {series: 'up{$ours,component="severity"}', values: 1x70}
@@ -16,6 +17,7 @@ tests:
     promql_expr_test:
       - {expr: ALERTS, eval_time: 65m, exp_samples: []}
   - name: nothing is
+    interval: 1m
     input_series:
       - {series: 'up{$ours,component="gateway"}', values: 1x70}
       - {series: 'up{$ours,component="severity"}', values: 0x70}

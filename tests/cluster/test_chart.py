@@ -69,7 +69,7 @@ def test_the_gateway_is_exposed_only_with_authentication(exposure):
     with pytest.raises(AssertionError, match="exposed with no authentication"):
         rendered(**exposure)
     for auth in ({"apiKeysSecret": "keys"}, {"handledInFront": True}):
-        assert rendered(**exposure, auth=auth)
+        assert rendered(**exposure, auth=auth, tls={"gatewaySecret": "tls"})
 
 
 @pytest.mark.parametrize(
@@ -83,6 +83,16 @@ def test_the_gateway_is_exposed_only_with_authentication(exposure):
 def test_a_mistaken_value_is_refused(values):
     with pytest.raises(AssertionError, match=r"schema|needs its volume"):
         rendered(**values)
+
+
+def test_keys_never_leave_in_plain_text_and_digests_stay_whole():
+    with pytest.raises(AssertionError, match="plain text"):
+        rendered(gateway={"service": {"type": "LoadBalancer"}}, auth={"apiKeysSecret": "keys"})
+    pinned = {"repository": "r/l", "tag": "1@sha256:aa"}
+    with pytest.raises(AssertionError, match=r"image\.full"):
+        rendered(image=pinned)
+    pod = pod_of(rendered(image=pinned | {"full": "r/l@sha256:bb"}), "classification")
+    assert pod["containers"][0]["image"] == pod["initContainers"][0]["image"] == "r/l@sha256:bb"
 
 
 def test_the_chart_and_the_command_make_the_same_rayjob():

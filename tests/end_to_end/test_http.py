@@ -53,7 +53,7 @@ def test_a_service_that_is_down_is_a_503():
     with server("severity") as stopped:
         pass
     with server("--severity-server", stopped.address) as gateway:
-        response = post(gateway.url, "diagnose", PHOTO)
+        response = post(gateway.url, "measure", PHOTO)
     assert response.status_code == 503
     assert "the severity service" in response.json()["error"]["message"]
 

@@ -21,9 +21,10 @@ def segmenter(data, tmp_path_factory):
 
 def test_the_classifier_keeps_its_accuracy(classifier):
     accuracy, abstention = classifier["accuracy"], classifier["abstention"]
-    assert accuracy["plantvillage"]["top1"] >= 0.93
+    assert accuracy["plantvillage"]["top1"] >= 0.975
     assert accuracy["plantdoc"]["top1"] >= 0.72
     assert accuracy["plantdoc"]["top1_with_crop"] >= 0.80
+    assert accuracy["plantdoc"]["right_when_answered"] >= 0.88
     assert accuracy["all leaves"]["calibration_error"] <= 0.03
     assert abstention["non-leaves"]["answered"] == 0
     assert abstention["other crops"]["answered"] <= 0.15

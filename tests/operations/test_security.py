@@ -132,14 +132,17 @@ def test_keys_and_certificates_rotate_with_no_restart(tmp_path):
             page(old)
 
 
-def test_a_file_with_no_keys_lets_only_health_checks_in(tmp_path):
-    (tmp_path / "keys").write_text("\n")
+def test_emptying_the_file_revokes_every_key_but_lets_health_checks_in(tmp_path):
+    (tmp_path / "keys").write_text("key")
     with server("severity", "--api-keys", tmp_path / "keys") as process:
+        (tmp_path / "keys").write_text("\n")
+        remote = Client(process.address, api_key="key")
         with pytest.raises(UnauthenticatedError):
-            Client(process.address).measure(SAMPLE)
+            eventually(lambda: not remote.measure(SAMPLE))
         health = health_pb2_grpc.HealthStub(grpc.insecure_channel(process.address))
         reply = health.Check(health_pb2.HealthCheckRequest())
         assert reply.status == reply.SERVING
+    assert "has no API key" in leafscope("serve", "--port", 0, "--api-keys", tmp_path / "keys", status=2, timeout=60).stderr
 
 
 @pytest.mark.parametrize("option", ["--api-keys", "--tls"])

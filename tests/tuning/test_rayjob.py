@@ -44,6 +44,8 @@ def test_a_dry_run_prints_the_job_with_no_cluster(monkeypatch):
         (("--min-workers", 2, *TUNE), "over --workers"),
         (("--memory-per-worker", 16, *TUNE), "unit"),
         (("--node-selector", "gpu", *TUNE), "KEY=VALUE"),
+        (("--", "tune", "--dta", "photos", "--out", "a"), "needs --data"),
+        ((*TUNE, "--gpus-per-worker=4"), "no pod has 4 GPUs"),
         (("--", "serve"), "give `tune"),
         ((*TUNE, "--recipe", "a.yaml; reboot"), "cannot go to the cluster"),
         ((*TUNE, "--recipe", "$(id)"), "cannot go to the cluster"),

@@ -16,8 +16,8 @@ _REPOSITORIES = {"vgg16": "timm/vgg16.tv_in1k", "vgg19": "timm/vgg19.tv_in1k"}
 # Deeper layers hold shapes, which would move lesions about, and they double the cost.
 _LAYERS = ("block1_conv1", "block2_conv1", "block3_conv1")
 _SIDE = 128
-_CONTENT_WEIGHT = 1.0
-_FIRST_STEP_LEVELS = 4.0
+_CONTENT_WEIGHT = 0.15
+_FIRST_STEP_LEVELS = 5.0
 _MOMENTUM = 0.7
 
 
@@ -26,8 +26,9 @@ class StyleTransfer:
 
     def __init__(self, features: keras.Model) -> None:
         self._features = features
-        self._targets = tf.function(self._content_and_grams, autograph=False)
-        self._slope = tf.function(self._slope_of_loss, autograph=False)
+        # Without XLA, oneDNN takes a thousand times as long over a batch of one on some CPUs.
+        self._targets = tf.function(self._content_and_grams, autograph=False, jit_compile=True)
+        self._slope = tf.function(self._slope_of_loss, autograph=False, jit_compile=True)
 
     def __call__(self, pixels: Pixels, style: Pixels, steps: int, strength: float) -> Pixels:
         start, other = (resize(x, _SIDE, _SIDE)[None].astype(np.float32) for x in (pixels, style))

@@ -4,9 +4,8 @@ apiVersion: ray.io/v1
 kind: RayJob
 metadata:
   name: ${name}
-  labels:
-    app.kubernetes.io/name: leafscope
-    app.kubernetes.io/component: search
+  labels: &labels
+    app.kubernetes.io/part-of: leafscope-search
 spec:
   entrypoint: ${entrypoint}
   # The Ray cluster goes when the job ends. The RayJob and its submitter's log stay.
@@ -44,6 +43,7 @@ spec:
       # The head runs the command itself, and no trial or worker.
       rayStartParams: {num-cpus: "0", disable-usage-stats: "true"}
       template:
+        metadata: {labels: *labels}
         spec:
           imagePullSecrets: ${pullSecrets}
           securityContext: *podSecurity
@@ -71,6 +71,7 @@ spec:
         maxReplicas: ${workers}
         rayStartParams: {}
         template:
+          metadata: {labels: *labels}
           spec:
             imagePullSecrets: ${pullSecrets}
             securityContext: *podSecurity

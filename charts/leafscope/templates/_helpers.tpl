@@ -31,6 +31,13 @@ labels:
 {{ .Values.image.repository }}:{{ .Values.image.tag }}
 {{- end }}
 
+{{- define "leafscope.fullImage" -}}
+{{- if and (contains "@" (toString .Values.image.tag)) (not .Values.image.full) }}
+{{- fail "image.tag has a digest, so give the full image's own as image.full" }}
+{{- end -}}
+{{ .Values.image.full | default (printf "%s-full" (include "leafscope.image" .)) }}
+{{- end }}
+
 {{- define "leafscope.exposed" -}}
 {{ if or .Values.ingress.enabled .Values.grpcRoute.enabled (ne .Values.gateway.service.type "ClusterIP") }}true{{ end }}
 {{- end }}
@@ -39,11 +46,10 @@ labels:
 automountServiceAccountToken: false
 # Its variables would be taken for settings in a release named leafscope.
 enableServiceLinks: false
-securityContext:
-  runAsNonRoot: true
-  runAsUser: 10001
-  runAsGroup: 10001
-  seccompProfile: {type: RuntimeDefault}
+securityContext: {{ toJson .Values.podSecurityContext }}
+{{- with .Values.priorityClassName }}
+priorityClassName: {{ quote . }}
+{{- end }}
 {{- with .Values.image.pullSecrets }}
 imagePullSecrets:
   {{- range . }}

@@ -11,7 +11,7 @@ shareProcessNamespace: true
 initContainers:
   {{- if not $model.repository }}
   - name: publish
-    image: {{ include "leafscope.image" . }}-full
+    image: {{ include "leafscope.fullImage" . }}
     {{- include "leafscope.containerSecurity" . | nindent 4 }}
     {{- if $model.volume }}
     args: [export, {{ quote $users }}, --repository, /mnt/published]

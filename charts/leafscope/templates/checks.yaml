@@ -5,6 +5,12 @@
 {{- if and (include "leafscope.exposed" .) (not (or $v.auth.apiKeysSecret $v.tls.requireClientCertificate $v.auth.handledInFront)) }}
 {{- fail "the gateway would be exposed with no authentication: set auth.apiKeysSecret or tls.requireClientCertificate, or auth.handledInFront=true if something in front of it authenticates" }}
 {{- end }}
+{{- if and $v.auth.apiKeysSecret (ne $v.gateway.service.type "ClusterIP") (not (or $v.tls.gatewaySecret $v.tls.handledInFront)) }}
+{{- fail "API keys would leave the cluster in plain text: set tls.gatewaySecret, or tls.handledInFront=true if the load balancer does TLS" }}
+{{- end }}
+{{- if and $v.severity.rules (not (contains "format_version" $v.severity.rules)) }}
+{{- fail "severity.rules is the text of a rule file; give it with --set-file" }}
+{{- end }}
 {{- if and $v.tls.requireClientCertificate (not $v.tls.gatewaySecret) }}
 {{- fail "tls.requireClientCertificate needs tls.gatewaySecret" }}
 {{- end }}

@@ -22,6 +22,9 @@ spec:
       labels:
         {{- include "leafscope.selector" $this | nindent 8 }}
         app.kubernetes.io/part-of: leafscope
+        {{- with $.Values.podLabels }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
       annotations:
         kubectl.kubernetes.io/default-container: {{ $service }}
         checksum/config: {{ list $own.rules (and $tfserving $.Values.tfserving) | toJson | sha256sum }}
@@ -52,7 +55,7 @@ spec:
       {{- end }}
       containers:
         - name: {{ $service }}
-          image: {{ include "leafscope.image" $ }}{{ if or $tfserving $own.styleTransfer }}-full{{ end }}
+          image: {{ if or $tfserving $own.styleTransfer }}{{ include "leafscope.fullImage" $ }}{{ else }}{{ include "leafscope.image" $ }}{{ end }}
           {{- include "leafscope.containerSecurity" $ | nindent 10 }}
           args: [serve, {{ $service }}]
           env:

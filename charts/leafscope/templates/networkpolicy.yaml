@@ -46,3 +46,19 @@ spec:
   {{- end }}
 {{- end }}
 {{- end }}
+{{- if and .Values.networkPolicy.enabled (or .Values.search.enabled .Values.search.rbac.enabled) }}
+---
+# TensorFlow's ports between Ray workers have no authentication.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "leafscope.metadata" (list . "search") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/part-of: leafscope-search, ray.io/node-type: worker}
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/part-of: leafscope-search}
+{{- end }}

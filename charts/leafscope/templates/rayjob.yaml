@@ -4,6 +4,9 @@
 {{- if gt (len $name) 47 }}
 {{- fail (printf "%s is over the 47 characters of a RayJob's name; shorten search.name" $name) }}
 {{- end }}
+{{- if gt (int .minWorkers) (int .workers) }}
+{{- fail "search.minWorkers is over search.workers" }}
+{{- end }}
 {{- $words := prepend .command "leafscope" }}
 {{- if ne (first .command) "dataset" }}
 {{- $words = concat $words (list "--workers" .workers "--gpus-per-worker" .gpusPerWorker) }}
@@ -22,7 +25,7 @@
 {{- $values = merge $values (dict
   "name" $name
   "entrypoint" (join " " $words)
-  "image" (.image | default (printf "%s-full" (include "leafscope.image" $)))
+  "image" (or .image (include "leafscope.fullImage" $))
   "pullSecrets" $pullSecrets
   "envFrom" $envFrom
   "tolerations" $tolerations

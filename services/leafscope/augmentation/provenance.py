@@ -23,7 +23,9 @@ def fingerprint(pixels: Pixels) -> str:
 def marked_jpeg(pixels: Pixels, provenance: Provenance) -> bytes:
     """The photo, with its provenance as the JPEG comment."""
     comment = _MARK + as_json(provenance, sort_keys=True).encode()
-    Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", quality=_QUALITY, comment=comment)
+    # Colour is kept at full resolution: in a small photo, a lesion is a few coloured pixels.
+    options = {"quality": _QUALITY, "subsampling": 0, "comment": comment}
+    Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", **options)
     return file.getvalue()
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -94,14 +95,19 @@ def run(
 ) -> None:
     """Exits with 1 if any photo was refused."""
 
+    interrupted, saved_any = threading.Event(), threading.Event()
+
     def fill(order: Order) -> list[tuple[Path, Provenance]] | Refusal:
+        saved = []
         try:
-            return [
-                (_save(out / order.name, each), each.provenance)
-                for each in make(order.photo, label=order.label, styles=order.styles)
-            ]
+            for each in make(order.photo, label=order.label, styles=order.styles):
+                if interrupted.is_set():
+                    break
+                saved.append((_save(out / order.name, each), each.provenance))
+                saved_any.set()
         except InvalidInputError as error:
             return refusal(printable(order.photo or order.label), error)
+        return saved
 
     made = refused = 0
     results = map(fill, orders) if one_at_a_time else in_parallel(fill, orders)
@@ -118,9 +124,10 @@ def run(
             for path, provenance in result if as_json else ():
                 typer.echo(json.dumps({"path": printable(path), **json.loads(json_of(provenance))}))
     finally:
-        if made:
+        interrupted.set()
+        if saved_any.is_set():
             _write_table(out)
-    notes = f"{made} photos in {out}" + f"; {refused} refused" * bool(refused)
+    notes = f"made {made} in {out}" + f"; {refused} refused" * bool(refused)
     typer.echo(notes + f"; table in {out / _TABLE}" * bool(made), err=True)
     raise typer.Exit(1 if refused else 0)
 

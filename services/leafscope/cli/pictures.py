@@ -8,6 +8,8 @@ from google.protobuf.message import Message
 
 from leafscope.outputs import whole
 
+_LONGEST_STEM_BYTES = 230  # File systems take 255, and a number and a suffix follow.
+
 
 class PictureFolder:
     """Mirrors the photos' folders, and keeps each photo's whole name: `a/b.png.overlay.jpg`."""
@@ -40,6 +42,8 @@ def relative_names(photos: list[str]) -> dict[str, Path]:
 
 def save_new(stem: Path, suffix: str, picture: bytes) -> Path:
     """Save a picture, with a number in its name if another one has that name."""
+    while len(os.fsencode(stem.name)) > _LONGEST_STEM_BYTES:
+        stem = stem.with_name(stem.name[1:].lstrip("."))
     for number in count(1):
         target = Path(f"{stem}{f'.{number}' * (number > 1)}{suffix}")
         if not target.exists() or target.read_bytes() == picture:

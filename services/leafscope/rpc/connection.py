@@ -93,4 +93,5 @@ def unavailable(name: str, details: str) -> UnavailableError:
     if calls.serving.get(None):
         logging.getLogger(__name__).warning("%s is unavailable: %s", name, details)
         return UnavailableError(f"{name} is unavailable")
-    return UnavailableError(f"{name} is unavailable: {details}")
+    hint = "" if "refused" in details else ". If it is up, check LEAFSCOPE_SERVER_TLS and its files"
+    return UnavailableError(f"{name} is unavailable: {details}{hint}")

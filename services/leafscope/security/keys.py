@@ -13,10 +13,12 @@ KEY_HEADERS = ("authorization", "x-api-key")
 
 
 class ApiKeys:
-    """The keys in a file, one on each line. With no file every call passes; with no key, none."""
+    """The keys in a file, one on each line. With no file, every call passes."""
 
     def __init__(self, file: Path | None) -> None:
         self._digests = Rotating(lambda: _read(file)) if file else None
+        if self._digests and not self._digests.get():
+            raise SetupError(f"{file} has no API key, so no call could pass; give one on each line")
 
     def check(self, headers: Mapping[str, str]) -> None:
         # Digests are compared, so that timing tells nothing of a key.

@@ -52,7 +52,7 @@ def rayjob(
     if pool.min_workers > pool.workers:
         raise InvalidInputError("--min-workers is over --workers")
     if not all(map(_QUANTITY.fullmatch, (pool.memory, pool.shared_memory))):
-        raise InvalidInputError("give memory with its unit, such as 32Gi")
+        raise InvalidInputError("give memory in a Kubernetes unit, such as 32Gi")
     gpus = {_GPU: pool.gpus} if pool.gpus else {}
     values = {
         "name": name,
@@ -95,6 +95,12 @@ def _entrypoint(command: Sequence[str], pool: Pool) -> str:
                 f"--out {value} would be lost with the pods; put it under /data"
             )
     sizes = {"--workers": pool.workers, "--gpus-per-worker": pool.gpus}
+    given = dict(pairwise(words))
+    needed = {"tune": ["--data", "--out"], "train": ["--data"], "dataset": ["--per-class"]}
+    if missing := [flag for flag in needed[words[0]] if flag not in given]:
+        raise InvalidInputError(f"`{words[0]}` needs {missing[0]}")
+    if (own := given.get("--gpus-per-worker", "0")).isdecimal() and int(own) > pool.gpus:
+        raise InvalidInputError(f"no pod has {own} GPUs; give --gpus-per-worker before `--` too")
     added = [
         f"{flag} {n}" for flag, n in sizes.items() if flag not in words and words[0] != "dataset"
     ]
