@@ -6,8 +6,6 @@ ARG BASE_IMAGE=python:3.11-slim-bookworm
 
 FROM ${BASE_IMAGE} AS base
 ENV VIRTUAL_ENV=/opt/venv PATH=/opt/venv/bin:$PATH HOME=/tmp LEAFSCOPE_HOST=0.0.0.0
-# With an arena for each thread, every thread would keep the memory of its largest photo.
-ENV MALLOC_ARENA_MAX=2
 WORKDIR /opt/leafscope
 RUN useradd --uid 10001 --no-create-home --home-dir /tmp leafscope
 COPY docs/images/synthetic-leaf.jpg ./sample.jpg

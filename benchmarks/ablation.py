@@ -14,11 +14,11 @@ from leafscope_training.dataset.manifest import read_manifest
 from leafscope_training.recipe import PassRecipe, Recipe
 
 WORK = Path("runs/ablation")
-FULL, STEPS, BATCH = 32, 240, 16
+FULL, STEPS, BATCH = 20, 160, 16
 
 
 def main(data: Path) -> None:
-    counts = dict(zip(Generator.load().labels, cycle((FULL, 4, 12, 4))))
+    counts = dict(zip(Generator.load().labels, cycle((FULL, 3, 3, 8))))
     plain = subset(data, counts, WORK / "none")
     print(counts, "\n| Filled with | Val, % | Test, % |\n| --- | ---: | ---: |")
     for mix in ("none", "basic", "dcgan", "style", "paper"):

@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import os
 import sys
 import time
 from collections import defaultdict
@@ -105,7 +104,6 @@ def main(data: Path, minutes: int) -> None:
     paths = [photo.path for photo in read_manifest(data) if photo.split == "val"]
     paths = [paths[index] for index in np.random.default_rng(0).permutation(len(paths))[:200]]
     photos = [path.read_bytes() for path in paths]
-    os.environ["MALLOC_ARENA_MAX"] = "2"  # As in the images.
     with split("--queue", "64") as server:
         if minutes:
             asyncio.run(soak(server, photos, jpeg(resize(read(paths[0]), 4000, 3000)), minutes))

@@ -25,8 +25,14 @@ LABELS = (
     "tomato/leaf_mold",
     "tomato/spider_mite",
 )
-PHOTOS, EPOCHS = 32, 9
-KINDS = {"random": {"trials": 24, "narrow": [], "stop_early": False}, "fine": {"trials": 9}}
+PHOTOS, EPOCHS = 80, 9
+KINDS = {"random": {"trials": 18, "narrow": [], "stop_early": False}, "fine": {"trials": 7}}
+
+
+def shrunk(recipe: Recipe) -> Recipe:
+    """Three convolutions at 48 px keep the 14-DCNN's dense layers, at far less cost."""
+    smaller = {"size": 48, "options": {"convolutions": 3}, "epochs": EPOCHS}
+    return recipe.model_copy(update={"passes": [recipe.passes[0].model_copy(update=smaller)]})
 
 
 def epochs_to_reach(found: Search, goal: float) -> float:
@@ -38,10 +44,7 @@ def epochs_to_reach(found: Search, goal: float) -> float:
 
 def main(data: Path) -> None:
     data = subset(data, dict.fromkeys(LABELS, PHOTOS), WORK / "data")
-    papers = Recipe.load(Path(__file__).parent.parent / "recipes" / "dcnn.yaml")
-    papers = papers.model_copy(
-        update={"passes": [papers.passes[0].model_copy(update={"epochs": EPOCHS})]}
-    )
+    papers = shrunk(Recipe.load(Path(__file__).parent.parent / "recipes" / "dcnn.yaml"))
     print(
         "| Seed | Random: best, epochs | Coarse to fine: best, epochs | Epochs to match "
         "| Test: its recipe, the paper's |"
@@ -53,7 +56,7 @@ def main(data: Path) -> None:
             space = Space.load(PAPER).model_copy(update=changes | {"epochs": EPOCHS})
             where = {"address": None, "workers": 2, "gpus": 0, "say": lambda _: None}
             found[kind] = search(
-                paper_recipe(), space, data, WORK / f"{kind}-{seed}", seed=seed, **where
+                shrunk(paper_recipe()), space, data, WORK / f"{kind}-{seed}", seed=seed, **where
             )
         best = {kind: each.ranked()[0].scores[-1] for kind, each in found.items()}
         cells = [

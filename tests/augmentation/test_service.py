@@ -107,7 +107,9 @@ def test_the_longest_file_name_is_shortened(tmp_path):
 
 
 def test_ctrl_c_stops_at_once_and_lists_only_whole_photos(tmp_path):
-    with subprocess.Popen([COMMAND, "augment", SAMPLE, "--count", "1000", "--out", tmp_path]) as process:
+    with subprocess.Popen(
+        [COMMAND, "augment", SAMPLE, "--count", "1000", "--out", tmp_path]
+    ) as process:
         eventually(lambda: len(list(tmp_path.glob("*.jpg"))) > 2)
         process.send_signal(signal.SIGINT)
     rows = list(csv.DictReader((tmp_path / "augmented.csv").read_text("utf-8-sig").splitlines()))

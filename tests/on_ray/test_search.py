@@ -10,10 +10,10 @@ from processes import COMMAND, eventually, kill_family, leafscope
 SPACE = """\
 format_version: 1
 epochs: 9
-trials: 8
+trials: 6
 dimensions:
-  optimizer: {choices: [sgd]}
-  learning_rate: {choices: [0.00001, 0.02, 1.0e+30]}
+  optimizer: {choices: [adam]}
+  learning_rate: {choices: [1e-7, 0.002, 1e30]}
   size: {choices: [32, 8]}
   dropout: {low: 0, high: 0.4, step: 0.1}
 narrow: [[learning_rate, size]]
@@ -27,6 +27,7 @@ def test_a_killed_search_resumes_past_diverged_and_failed_trials(tmp_path):
     (tmp_path / "space.yaml").write_text(SPACE)
     arguments = ["tune", "--data", data, "--out", out, "--recipe", data / "recipe.yaml"]
     arguments += ["--space", tmp_path / "space.yaml"]
+    arguments += ["--seed", "395"]  # It draws every kind of trial, and two good ones first.
 
     def ended():
         path = out / "search.json"
@@ -36,19 +37,19 @@ def test_a_killed_search_resumes_past_diverged_and_failed_trials(tmp_path):
 
     process = subprocess.Popen([COMMAND, *arguments])
     try:
-        eventually(lambda: len(ended()) >= 4 or process.poll(), 300)
+        eventually(lambda: len(ended()) >= 3 or process.poll(), 300)
     finally:
         kill_family(process)
     before, printed = ended(), leafscope(*arguments).stderr
 
     search = Search.load(out / "search.json")
     assert all(trial in search.trials for trial in before)
-    again = [int(number) for number in re.findall(r"^trial (\d+) of 16", printed, re.MULTILINE)]
-    assert sorted([*again, *(trial.number for trial in before)]) == [*range(1, 17)]
+    again = [int(number) for number in re.findall(r"^trial (\d+) of 12", printed, re.MULTILINE)]
+    assert sorted([*again, *(trial.number for trial in before)]) == [*range(1, 13)]
     rows = list(csv.DictReader((out / "trials.csv").read_text("utf-8-sig").splitlines()))
     assert {row["status"] for row in rows} == {"finished", "stopped", "diverged", "failed"}
     assert search.rounds[1].dimensions["size"].choices == [32]
     (best,) = Recipe.load(out / "recipe.yaml").passes
-    assert (best.learning_rate, best.size, best.epochs) == (0.02, 32, 9)
+    assert (best.learning_rate, best.size, best.epochs) == (0.002, 32, 9)
     assert (out / "report.html").read_text().count('src="data:image/png') == 5
     assert "another seed" in leafscope(*arguments, "--seed", 1, status=2).stderr

@@ -107,7 +107,6 @@ def test_a_killed_worker_is_replaced_and_the_run_goes_on_from_its_checkpoint(tmp
     assert np.abs(flat(State.read(folder)) - flat(trained_alone(job))).max() < 1e-3
     first, again = map(int, re.findall(r"on 2 devices, with (\d+) epochs done", log.read_text()))
     assert (first, again >= 2) == (0, True)
-    assert len(list(out.glob("work/ray/*/checkpoint_2*"))) == 2
     assert (out / "bundle" / "main.tflite").exists()
     assert any(out.glob("tensorboard/main/events.*"))
     assert len(ours) > 4

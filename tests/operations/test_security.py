@@ -142,7 +142,12 @@ def test_emptying_the_file_revokes_every_key_but_lets_health_checks_in(tmp_path)
         health = health_pb2_grpc.HealthStub(grpc.insecure_channel(process.address))
         reply = health.Check(health_pb2.HealthCheckRequest())
         assert reply.status == reply.SERVING
-    assert "has no API key" in leafscope("serve", "--port", 0, "--api-keys", tmp_path / "keys", status=2, timeout=60).stderr
+    assert (
+        "has no API key"
+        in leafscope(
+            "serve", "--port", 0, "--api-keys", tmp_path / "keys", status=2, timeout=60
+        ).stderr
+    )
 
 
 @pytest.mark.parametrize("option", ["--api-keys", "--tls"])

@@ -68,7 +68,9 @@ def test_rounds_close_in_on_a_known_optimum_in_the_papers_order():
 
 
 def test_a_search_reads_back_as_it_was_saved(tmp_path):
-    space = SPACE.model_copy(update={"dimensions": {"learning_rate": Dimension(choices=[1e-5, 1e30])}, "narrow": []})
+    space = SPACE.model_copy(
+        update={"dimensions": {"learning_rate": Dimension(choices=[1e-5, 1e30])}, "narrow": []}
+    )
     state = Search(format_version=1, recipe=paper_recipe(), space=space, seed=0, data_digest="12e3")
     state.rounds.append(next_round(state))
     state.save(tmp_path / "search.json")

@@ -12,7 +12,10 @@ for _name, _value in {
     "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.25",  # Workers wait this long at each checkpoint.
 }.items():
     os.environ.setdefault(_name, _value)
+
+ONLY_FOR_A_LOCAL_RAY = (
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER",  # Despite its name, this keeps any Ray on loopback.
+    "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER",
+)
 if not os.environ.get("RAY_ADDRESS"):
-    # Despite its name, this is what keeps a Ray started here on loopback, on every system.
-    os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
-    os.environ.setdefault("RAY_TRAIN_ENABLE_PREEMPTION_WATCHER", "0")
+    os.environ.update(dict.fromkeys(ONLY_FOR_A_LOCAL_RAY, "0"))

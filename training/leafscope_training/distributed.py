@@ -3,11 +3,11 @@
 import os
 import socket
 import sys
-from ipaddress import ip_address
 import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from leafscope.errors import LeafscopeError
 from leafscope_training import journal, ray_cluster
 from leafscope_training.checkpoints import State
 from leafscope_training.passes import PassJob
+from leafscope_training.progress import progress_bars
 
 _MOST_FAILURES = 3
 
@@ -31,6 +32,10 @@ def train_on_ray(
     jobs: list[PassJob], *, address: str | None, workers: int, gpus: int, storage: str | None
 ) -> None:
     """Run each job's epochs, and leave its last checkpoint in its own work folder."""
+    for job in jobs:
+        if job.recipe.cache_trunk and not gpus:
+            with progress_bars() as progress:
+                job.start(progress)  # Fills the cache, which on CPUs needs the trunk converted.
     with ray_cluster.connected(address, workers, gpus) as resources, _printer() as lines:
         scaling = ray.train.ScalingConfig(
             num_workers=workers, use_gpu=gpus > 0, resources_per_worker=resources
@@ -76,7 +81,11 @@ def _keep_to_loopback() -> None:
     """TensorFlow's server runs any graph for any caller, and no setting narrows where it listens."""
     if sys.platform == "linux" and ip_address(ray.util.get_node_ip_address()).is_loopback:
         for each in psutil.Process().net_connections():
-            if each.status == psutil.CONN_LISTEN and each.laddr and ip_address(each.laddr.ip).is_unspecified:
+            if (
+                each.status == psutil.CONN_LISTEN
+                and each.laddr
+                and ip_address(each.laddr.ip).is_unspecified
+            ):
                 with socket.socket(fileno=os.dup(each.fd)) as listener:
                     listener.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")
 

@@ -103,8 +103,7 @@ class Trainer:
         return float(loss / len(self._val)), float(score / len(self._val))
 
     def _batches(self, examples: Examples, order: Indices, epoch: int) -> Iterator[_Batch]:
-        size = min(self._batch_size, len(order))
-        dealt = shares(order, size, self._strategy.num_replicas_in_sync)
+        dealt = shares(order, self._batch_size, self._strategy.num_replicas_in_sync)
 
         def of_this_worker(context: tf.distribute.InputContext) -> tf.data.Dataset:
             mine = np.split(dealt, context.num_input_pipelines, axis=1)[context.input_pipeline_id]

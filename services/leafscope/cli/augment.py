@@ -17,7 +17,9 @@ def augment(
     method: Annotated[
         Literal["basic", "dcgan", "style"], Option(case_sensitive=False, help="How to make them.")
     ] = "basic",
-    count: Annotated[int, Option(help="New photos for each source: up to 1000, or 100 with style.")] = 1,
+    count: Annotated[
+        int, Option(help="New photos for each source: up to 1000, or 100 with style.")
+    ] = 1,
     seed: Annotated[int, Option(help="The same seed gives the same photos.")] = 0,
     label: Annotated[
         list[str] | None, Option(help="What dcgan draws, as crop/condition. It may be repeated.")

@@ -40,7 +40,9 @@ StyleNetwork = Annotated[
     Literal["vgg16", "vgg19"],
     Option(envvar="LEAFSCOPE_STYLE_NETWORK", help="Whose features style transfer compares."),
 ]
-Size = Annotated[int, Option(help="The new photos' longer side, in pixels; 32 to 1024, or 0 to keep it.")]
+Size = Annotated[
+    int, Option(help="The new photos' longer side, in pixels; 32 to 1024, or 0 to keep it.")
+]
 Steps = Annotated[int, Option(help="Steps of style transfer for each photo; 0 means 20.")]
 RuleFile = Annotated[
     Path | None,
