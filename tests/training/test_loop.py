@@ -93,8 +93,8 @@ fit = runpy.run_path({__file__!r})["fit"]
 two = tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
 epochs, weights = fit(pathlib.Path("two"), two, **{settings})
 np.save("two.npy", [*weights, epochs[-1].train_loss, epochs[-1].val_loss])
-half = {{"policy": "mixed_float16", "optimizer": "sgd", "learning_rate": 0.05, "epochs": 12}}
-np.save("half.npy", fit(pathlib.Path("half"), two, **half)[1])
+half = {{"optimizer": "sgd", "learning_rate": 0.2, "momentum": 0, "epochs": 8}}
+np.save("half.npy", fit(pathlib.Path("half"), two, policy="mixed_float16", **half)[1])
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     epochs, weights = fit(tmp_path / "one", **settings)

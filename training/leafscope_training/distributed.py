@@ -78,7 +78,7 @@ def _work(config: dict[str, Any]) -> None:
 
 
 def _keep_to_loopback() -> None:
-    """TensorFlow's server runs any graph for any caller, and no setting narrows where it listens."""
+    """TensorFlow's server runs any graph for anyone, and no setting narrows where it listens."""
     if sys.platform == "linux" and ip_address(ray.util.get_node_ip_address()).is_loopback:
         for each in psutil.Process().net_connections():
             if (
