@@ -20,7 +20,7 @@ def test_the_stage_classifier_has_the_papers_parameter_counts():
     assert sum(np.prod(each.shape) for each in model.trainable_weights) == 802_980
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", ["classifier", "segmenter"])
 def test_a_shipped_model_exports_to_a_saved_model_that_agrees_with_it(name, tmp_path):
     export(Bundle.open(SHIPPED[name]), tmp_path)
     bundle, saved = Bundle.open(tmp_path), tf.saved_model.load(str(tmp_path / "saved_model"))
@@ -30,3 +30,11 @@ def test_a_shipped_model_exports_to_a_saved_model_that_agrees_with_it(name, tmp_
         served = LiteRTRuntime(bundle).run(each.name, images)["logits"]
         exported = saved.signatures[each.name](images=images)["logits"].numpy()
         assert np.corrcoef(served.ravel(), exported.ravel())[0, 1] > 0.995
+
+
+def test_the_generator_exports_too(tmp_path):
+    export(Bundle.open(SHIPPED["generator"]), tmp_path)
+    bundle, saved = Bundle.open(tmp_path), tf.saved_model.load(str(tmp_path / "saved_model"))
+    codes = np.eye(2, bundle.manifest.passes[0].input_size, dtype=np.float32)
+    served = LiteRTRuntime(bundle).run("main", codes)["images"]
+    assert np.abs(saved.signatures["main"](codes=codes)["images"] - served).mean() < 1

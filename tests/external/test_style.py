@@ -36,7 +36,9 @@ def test_the_command_restyles_with_classmates_and_the_label_stays(
 
 def test_a_cancelled_call_stops_the_work_behind_the_gateway(servers, photos):
     worker = psutil.Process(servers["augmentation"].pid)
-    next(Client(servers["gateway"].address).augment(photos[0], method="style", steps=1))
+    next(
+        Client(servers["gateway"].address, timeout=600).augment(photos[0], method="style", steps=1)
+    )
     with (
         Client(servers["gateway"].address, timeout=1) as impatient,
         pytest.raises(Exception, match="did not answer"),

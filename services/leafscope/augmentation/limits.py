@@ -5,6 +5,8 @@ from leafscope.imaging.pixels import WORKING_SIDE
 
 MOST_PHOTOS = {"basic": 1000, "dcgan": 1000, "style": 100}
 MOST_STYLES = 16
+SLOWEST_SECONDS = 600
+"""How long to wait for one photo. Style transfer is slow, and gives way to diagnoses."""
 _MOST_STEPS = 200
 _LEAST_SIDE = 32
 

@@ -44,7 +44,9 @@ def augment(
     from leafscope.cli import augmenting
     from leafscope.client import Client
 
-    with Client(server, generator=generator, style_network=style_network) as client:
+    with Client(
+        server, timeout=limits.SLOWEST_SECONDS, generator=generator, style_network=style_network
+    ) as client:
         make = partial(
             client.augment, method=method, count=count, seed=seed, size=size, steps=steps
         )

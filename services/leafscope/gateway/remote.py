@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from leafscope.augmentation.limits import SLOWEST_SECONDS
 from leafscope.imaging import Pixels
 from leafscope.imaging.messages import raw_image
 from leafscope.rpc.channels import PINGS, Channel
@@ -20,8 +21,6 @@ from leafscope.v1.classification_pb2 import (
 from leafscope.v1.classification_pb2_grpc import ClassificationServiceStub
 from leafscope.v1.severity_pb2 import MeasureRequest, MeasureResponse
 from leafscope.v1.severity_pb2_grpc import SeverityServiceStub
-
-_SLOWEST_STYLE_SECONDS = 600
 
 
 class RemoteClassification:
@@ -79,7 +78,7 @@ class RemoteAugmentation:
     """The augmentation service at an address. Nothing else needs its photos, so it decodes them."""
 
     def __init__(self, address: str, tls: Path | None) -> None:
-        self._connection = _connect("augmentation", address, tls, _SLOWEST_STYLE_SECONDS)
+        self._connection = _connect("augmentation", address, tls, SLOWEST_SECONDS)
 
     def augment(self, request: AugmentRequest) -> Iterator[AugmentResponse]:
         method = self._connection.stub(AugmentationServiceStub).Augment

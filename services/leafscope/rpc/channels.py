@@ -20,8 +20,9 @@ Tls: TypeAlias = Path | bool
 MESSAGE_LIMIT = ("grpc.max_receive_message_length", MAX_BYTES * 2)
 
 # No call changes anything, so any may be sent again. A refusal for overload never is.
+# A server cancels the calls that reach it in the moment that it begins to stop.
 _RETRY = {
-    "retryableStatusCodes": ["UNAVAILABLE"],
+    "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"],
     "maxAttempts": 4,
     "initialBackoff": "0.05s",
     "maxBackoff": "0.5s",

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
+from leafscope.augmentation.limits import SLOWEST_SECONDS
 from leafscope.client import Client, OverloadedError
 from leafscope.outputs import whole
 from leafscope.v1.augmentation_pb2 import AugmentResponse
 from leafscope_training.balancing.plan import Order
-
-_PATIENCE_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Augmentation:
     def client(self) -> Client:
         return Client(
             self.server,
-            timeout=_PATIENCE_SECONDS,
+            timeout=SLOWEST_SECONDS,
             generator=self.generator,
             style_network=self.style_network,
         )
@@ -42,7 +41,7 @@ class Maker:
     @retry(
         retry=retry_if_exception_type(OverloadedError),
         wait=wait_random_exponential(max=20),
-        stop=stop_after_delay(_PATIENCE_SECONDS),
+        stop=stop_after_delay(SLOWEST_SECONDS),
         reraise=True,
     )
     def fill(self, order: Order, paths: list[Path]) -> int:
