@@ -63,26 +63,26 @@ classifier segmenter generator: $(VENV)/.dev
 	cp -r runs/leafscope-$@/bundle $(BUNDLED)/$@
 
 comparison: $(VENV)/.dev
-	$(BIN)/python benchmarks/comparison.py "$(NEED_DATA)"
+	$(BIN)/python -m benchmarks.comparison "$(NEED_DATA)"
 
 stages: $(VENV)/.dev
-	$(BIN)/python benchmarks/stages.py "$(NEED_DATA)"
+	$(BIN)/python -m benchmarks.stages "$(NEED_DATA)"
 
 bench: $(VENV)/.dev
-	$(BIN)/python benchmarks/interfaces.py "$(NEED_DATA)"
+	$(BIN)/python -m benchmarks.speed "$(NEED_DATA)"
 
 bench-augmentation: $(VENV)/.dev
-	$(BIN)/python benchmarks/augmentation.py "$(NEED_DATA)" labels
-	$(BIN)/python benchmarks/augmentation.py "$(NEED_DATA)" speed
+	$(BIN)/python -m benchmarks.augmentation "$(NEED_DATA)" labels
+	$(BIN)/python -m benchmarks.augmentation "$(NEED_DATA)" speed
 
 bench-ablation bench-search bench-pipeline: bench-%: $(VENV)/.dev
-	$(BIN)/python benchmarks/$*.py "$(NEED_DATA)"
+	$(BIN)/python -m benchmarks.$* "$(NEED_DATA)"
 
 bench-overload: $(VENV)/.dev
-	$(BIN)/python benchmarks/overload.py "$(NEED_DATA)" 0
+	$(BIN)/python -m benchmarks.overload "$(NEED_DATA)" 0
 
 bench-soak: $(VENV)/.dev
-	$(BIN)/python benchmarks/overload.py "$(NEED_DATA)" 10
+	$(BIN)/python -m benchmarks.overload "$(NEED_DATA)" 10
 
 figures: $(VENV)/.dev
 	$(BIN)/python docs/figures/memberships.py

@@ -6,8 +6,8 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-from servers import COMMAND
-from subsets import accuracies, subset
+from benchmarks.servers import COMMAND
+from benchmarks.subsets import accuracies, subset
 
 from leafscope.augmentation.dcgan import Generator
 from leafscope_training.dataset.manifest import read_manifest

@@ -11,7 +11,7 @@ from pathlib import Path
 import grpc
 import numpy as np
 from grpc_health.v1 import health_pb2, health_pb2_grpc
-from servers import Server, split
+from benchmarks.servers import Server, split
 
 from leafscope.imaging import read, resize
 from leafscope.imaging.messages import jpeg

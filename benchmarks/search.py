@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from subsets import accuracies, subset
+from benchmarks.subsets import accuracies, subset
 
 from leafscope_training.recipe import Recipe
 from leafscope_tuning.report import best_recipe
@@ -26,7 +26,7 @@ LABELS = (
     "tomato/spider_mite",
 )
 PHOTOS, EPOCHS = 80, 9
-KINDS = {"random": {"trials": 18, "narrow": [], "stop_early": False}, "fine": {"trials": 7}}
+KINDS = {"random": {"trials": 18, "narrow": [], "stop_early": False}, "fine": {"trials": 12}}
 
 
 def shrunk(recipe: Recipe) -> Recipe:

@@ -49,12 +49,12 @@ def server(*arguments: str) -> Iterator[Server]:
 
 
 @contextmanager
-def split(*arguments: str) -> Iterator[Server]:
+def split(*arguments: str, augmentation: bool = False) -> Iterator[Server]:
     """The gateway, classification and severity, each in its own process."""
     with ExitStack() as stack:
         behind = {
             name: stack.enter_context(server(name, *arguments))
-            for name in ("classification", "severity")
+            for name in ("classification", "severity", "augmentation")[: 2 + augmentation]
         }
         places = [f"--{name}-server={each.address}" for name, each in behind.items()]
         gateway = stack.enter_context(server("gateway", *places, *arguments))

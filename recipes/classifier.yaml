@@ -1,7 +1,7 @@
 # The shipped classifier: a quick pass, and a deep one for what that cannot settle.
 format_version: 1
 name: leafscope-classifier
-version: 2
+version: 3
 passes:
   - name: quick
     network: efficientnet_lite0
@@ -15,6 +15,7 @@ passes:
     weight_decay: 0.05
     dropout: 0.2
     label_smoothing: 0.05
+    polish: {epochs: 4, learning_rate: 0.00025}
 
   - name: deep
     network: dinov2_small

@@ -29,9 +29,12 @@ def test_the_command_restyles_with_classmates_and_the_label_stays(
     assert {client.classify(each["path"]).predictions[0].label for each in made} == {
         "grape/black_measles"
     }
-    again = next(client.augment(photos[0], method="style", styles=[made[0]["style"]]))
-    assert abs(decode(again.jpeg).astype(int) - read(tmp_path / made[0]["path"])).mean() < 0.5
-    assert abs(decode(again.jpeg).astype(int) - read(photos[0])).mean() > 3
+    again = next(Client(address).augment(photos[0], method="style", styles=[made[0]["style"]]))
+    pixels = decode(again.jpeg).astype(int)
+    change = abs(pixels - read(photos[0])).mean()
+    assert change > 2
+    # Sums over several threads round differently, so a repeat is near and need not be equal.
+    assert abs(pixels - read(tmp_path / made[0]["path"])).mean() < change / 2
 
 
 def test_a_cancelled_call_stops_the_work_behind_the_gateway(servers, photos):

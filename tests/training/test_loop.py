@@ -41,7 +41,7 @@ def judge(targets, outputs):
     return loss, -loss
 
 
-def fit(folder, strategy=None, stop_after=None, policy="float32", **settings):
+def fit(folder, strategy=None, stop_after=None, policy="float32", polish=None, **settings):
     strategy = strategy or tf.distribute.get_strategy()
     with strategy.scope(), building_in(policy):
         model = keras.Sequential([keras.Input((3,)), keras.layers.Dense(1, None, False, "zeros")])
@@ -49,7 +49,7 @@ def fit(folder, strategy=None, stop_after=None, policy="float32", **settings):
     recipe = PassRecipe(network="linear", size=1, **settings)
     checkpoints = FolderCheckpoints(folder)
     trainer = Trainer(
-        strategy, model, judge, recipe, Sums(), Sums(), checkpoints=checkpoints, seed=0
+        strategy, model, judge, recipe, Sums(), Sums(), polish=polish or Sums(), checkpoints=checkpoints, seed=0
     )
     epochs = []
     for epoch in trainer.epochs(QUIET):

@@ -17,4 +17,4 @@ def record(job: PassJob, trained: TrainedPass, epoch: Epoch) -> str:
     with SummaryWriter(str(job.out / "tensorboard" / job.recipe.name)) as writer:
         for name, value in figures.items():
             writer.add_scalar(name, value, epoch.number)
-    return f"{job.recipe.name}, epoch {epoch.number} of {job.recipe.epochs}: {listed}"
+    return f"{job.recipe.name}, epoch {epoch.number} of {job.recipe.all_epochs}: {listed}"

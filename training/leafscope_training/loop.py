@@ -38,16 +38,17 @@ class Trainer:
         train: Examples,
         val: Examples,
         *,
+        polish: Examples,
         checkpoints: Checkpoints,
         seed: int,
         xla: bool = False,
     ) -> None:
         self._strategy, self._model, self._recipe = strategy, model, recipe
-        self._train, self._val, self._seed = train, val, seed
+        self._train, self._polish, self._val, self._seed = train, polish, val, seed
         self._batch_size = min(recipe.batch_size, len(train))
         self._epoch_steps = len(train) // self._batch_size
         with strategy.scope():
-            optimizer = optimizer_for(recipe, self._epoch_steps * recipe.epochs)
+            optimizer = optimizer_for(recipe, self._epoch_steps)
             # Small gradients vanish in float16 unless the loss is scaled up.
             scaled = model.compute_dtype == "float16"
             self._optimizer = (
@@ -70,14 +71,15 @@ class Trainer:
 
     def epochs(self, progress: Progress) -> Iterator[Epoch]:
         """Run the epochs that are left, yielding after each one's checkpoint is saved."""
-        total = self._epoch_steps * self._recipe.epochs
+        total = self._epoch_steps * self._recipe.all_epochs
         bar = progress.add_task(f"training {self._recipe.name}", total=total, completed=self._step)
         while self._step < total:
             epoch, done = divmod(self._step, self._epoch_steps)
             order = np.random.default_rng([self._seed, epoch]).permutation(len(self._train))
             order = order[done * self._batch_size : self._epoch_steps * self._batch_size]
             loss = 0.0
-            for batch in self._batches(self._train, order, epoch):
+            examples = self._train if epoch < self._recipe.epochs else self._polish
+            for batch in self._batches(examples, order, epoch):
                 loss += float(self._train_step(batch).numpy()[0])
                 if not math.isfinite(loss):
                     raise DivergedError(

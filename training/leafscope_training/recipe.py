@@ -10,6 +10,14 @@ from leafscope.models.manifest import Name, Task
 Share = Annotated[float, Field(ge=0, lt=1)]
 
 
+class Polish(Section):
+    """Further epochs with a schedule of their own, on photos more like those that are served."""
+
+    epochs: PositiveInt
+    learning_rate: PositiveFloat
+    plain_share: Share = 0.65
+
+
 class PassRecipe(Section):
     """One network and its training."""
 
@@ -35,6 +43,11 @@ class PassRecipe(Section):
     cache_trunk: bool = False
     field_repeats: PositiveInt = 1
     per_class: PositiveInt | None = None
+    polish: Polish | None = None
+
+    @property
+    def all_epochs(self) -> int:
+        return self.epochs + (self.polish.epochs if self.polish else 0)
 
 
 class Abstention(Section):

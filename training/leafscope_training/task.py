@@ -32,6 +32,10 @@ class Task(Protocol):
 
     def train_examples(self, recipe: PassRecipe) -> Examples: ...
 
+    def polish_examples(self, recipe: PassRecipe) -> Examples:
+        """As many as `train_examples`."""
+        return self.train_examples(recipe)
+
     def val_examples(self, recipe: PassRecipe) -> Examples: ...
 
     def judge(

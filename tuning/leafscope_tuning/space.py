@@ -60,7 +60,7 @@ class Space(Section):
                     raise SetupError(
                         f"{name} cannot be {value}: {error.errors()[0]['msg']}"
                     ) from error
-        return found[-1].model_copy(update={"epochs": self.epochs})
+        return found[-1].model_copy(update={"epochs": self.epochs, "polish": None})
 
 
 def with_settings(recipe: PassRecipe, settings: Mapping[str, Value]) -> PassRecipe:

@@ -23,6 +23,8 @@ from leafscope_tuning.state import Search, Trial
 
 # A third of the trials go on at each of two checks: after a ninth of the epochs, and a third.
 _REDUCTION = 3
+# A sound trial often scores no better than chance after one epoch.
+_LEAST_EPOCHS = 2
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def _scheduler(search: Search) -> Any:
     epochs = search.space.epochs
     if not search.space.stop_early:
         return FIFOScheduler()
-    first = max(epochs // _REDUCTION**2, 1)
+    first = max(epochs // _REDUCTION**2, _LEAST_EPOCHS)
     # A limit past the last epoch, so that a trial that gets there ends by itself.
     scheduler = ASHAScheduler("epoch", "score", "max", epochs + 1, first, _REDUCTION)
     for trial in search.trials:

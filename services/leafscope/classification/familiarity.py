@@ -34,9 +34,9 @@ class Prototypes:
 
     def nearest(self, features: Floats) -> tuple[str, float]:
         """The setting of the nearest prototype, and the cosine distance to it."""
-        cosines = self.directions @ unit_length(
-            (unit_length(features) - self.mean) @ self.projection
-        )
+        # Unlike `@`, einsum starts no threads to compete with the other photos'.
+        whitened = np.einsum("f,fw->w", unit_length(features) - self.mean, self.projection)
+        cosines = np.einsum("pw,w->p", self.directions, unit_length(whitened))
         return str(self.settings[cosines.argmax()]), 1 - float(cosines.max())
 
 

@@ -30,6 +30,8 @@ class LiteRTRuntime:
         with self._runner(name) as runner:
             (key,) = runner.get_input_details()
             outputs = [runner(**{key: each[None]}) for each in inputs]
+        if len(outputs) == 1:  # Spares copying a mask's logits.
+            return dict(outputs[0])
         return {key: np.concatenate([each[key] for each in outputs]) for key in outputs[0]}
 
     @contextlib.contextmanager

@@ -76,23 +76,23 @@ def fill_lesions(mask: Mask) -> Mask:
     """Count as lesion what a lesion encloses: a dead centre looks like soil, or has fallen out."""
     filled = mask.copy()
     outlines, hierarchy = cv2.findContours(_leaves(mask), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
-    for index, outline in enumerate(outlines):
-        is_hole = hierarchy[0, index, 3] >= 0
-        columns, rows = outline.reshape(-1, 2).astype(np.intp).T
-        if is_hole and np.mean(mask[rows, columns] == LESION) > 0.6:
-            cv2.drawContours(filled, [outline], -1, (LESION,), cv2.FILLED)
-    return np.where(mask == HEALTHY, mask, filled)
+    for hole in (each for index, each in enumerate(outlines) if hierarchy[0, index, 3] >= 0):
+        columns, rows = hole.reshape(-1, 2).astype(np.intp).T
+        if np.mean(mask[rows, columns] == LESION) > 0.6:
+            cv2.drawContours(filled, [hole], -1, (LESION,), cv2.FILLED)
+    return np.asarray(cv2.copyTo(mask, (mask == HEALTHY).view(np.uint8), filled), np.uint8)
 
 
 def lesion_count(mask: Mask) -> int:
     """Count the separate lesions, leaving out specks of under a ten-thousandth of the leaf."""
-    _, _, statistics, _ = cv2.connectedComponentsWithStats((mask == LESION).astype(np.uint8))
+    lesions = mask == LESION
+    areas = np.bincount(np.asarray(cv2.connectedComponents(lesions.view(np.uint8))[1], np.int32)[lesions])
     least_area = max(_LEAST_LESION_SHARE * np.count_nonzero(_leaves(mask)), 2)
-    return int(np.count_nonzero(statistics[1:, cv2.CC_STAT_AREA] >= least_area))
+    return int(np.count_nonzero(areas >= least_area))
 
 
 def _leaves(mask: Mask) -> Mask:
-    return np.asarray((mask == HEALTHY) | (mask == LESION), np.uint8)
+    return np.asarray((mask == HEALTHY) | (mask == LESION)).view(np.uint8)
 
 
 def _raggedness(leaf: Mask) -> float:

@@ -1,4 +1,4 @@
-"""Label a photo's pixels in two looks: one to find the leaf, and a close one for its lesions."""
+"""Label a photo's pixels: one look finds the leaf, and a close one follows if it shows more."""
 
 from collections.abc import Callable
 
@@ -27,6 +27,7 @@ _WHOLE_PHOTO = np.array([(0, 0), (1, 0), (0, 1)], np.float32)
 _MASK_SIDE = 512
 _MARGIN = 1.08
 _MOST_STRIPS = 4
+_LEAST_ZOOM = 1.25
 _LEAST_GREENNESS = 8
 _CENTRE_LOG_ODDS = 2.0
 _MARGIN_LOG_ODDS = -1.2
@@ -46,8 +47,8 @@ class Segmenter:
         mask = np.zeros((max(round(height * scale), 1), max(round(width * scale), 1)), np.uint8)
         self._look(pixels, _WHOLE_PHOTO, mask)
         leaf = largest_leaf(mask)
-        if leaf.any():
-            self._look(pixels, _box_around(leaf), mask)
+        if leaf.any() and _shows_more(box := _box_around(leaf), pixels):
+            self._look(pixels, box, mask)
         mask = fill_lesions(mask)
         if is_canopy(pixels, mask):
             return np.where(mask == BACKGROUND, mask, np.uint8(FOLIAGE))
@@ -72,7 +73,7 @@ class Segmenter:
             pixels, _warp(box, pixels, band_size), band_size, borderMode=cv2.BORDER_REFLECT
         )
         square = np.vstack(np.hsplit(band, strips), dtype=np.uint8)
-        square = np.pad(square, ((0, self._size - len(square)), (0, 0), (0, 0)), mode="edge")
+        square = cv2.copyMakeBorder(square, 0, self._size - len(square), 0, 0, cv2.BORDER_REPLICATE)
 
         logits = self._run(square[np.newaxis].astype(np.float32))[0]
         classes = _classes(logits, square)[: strip_height * strips]
@@ -89,12 +90,12 @@ class Segmenter:
 def _classes(logits: NDArray[np.float32], pixels: Pixels) -> Mask:
     background, healthy, lesion = cv2.split(logits)
     red, green, blue = cv2.split(pixels)
-    classes = np.full(background.shape, BACKGROUND, np.uint8)
-    classes[cv2.subtract(green, np.maximum(red, blue)) > _LEAST_GREENNESS] = FOLIAGE
-    classes[healthy > background] = HEALTHY
-    classes[lesion > background] = HEALTHY
-    classes[_lesions(lesion - healthy, lesion > background)] = LESION
-    return classes
+    leaf = np.maximum(healthy, lesion) > background
+    greenery = (cv2.subtract(green, np.maximum(red, blue)) > _LEAST_GREENNESS) & ~leaf
+    lesions = _lesions(lesion - healthy, lesion > background)
+    # A sum is several times faster than assigning through each of these.
+    layers = {HEALTHY: leaf & ~lesions, LESION: lesions, FOLIAGE: greenery}
+    return np.asarray(sum(where.view(np.uint8) * kind for kind, where in layers.items()))
 
 
 def _lesions(log_odds: NDArray[np.floating], on_leaf: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -107,6 +108,13 @@ def _lesions(log_odds: NDArray[np.floating], on_leaf: NDArray[np.bool_]) -> NDAr
     has_centre[regions[log_odds > _CENTRE_LOG_ODDS]] = True
     has_centre[0] = False
     return has_centre.take(regions)
+
+
+def _shows_more(box: Box, pixels: Pixels) -> bool:
+    """Whether a look at `box` would be enough closer, or less squeezed, than one at the photo."""
+    area_share = abs(np.linalg.det(box[1:] - box[0]))
+    squeeze = max(pixels.shape[:2]) / min(pixels.shape[:2])
+    return bool(area_share * _LEAST_ZOOM**2 < 1 or squeeze > _LEAST_ZOOM**2)
 
 
 def _box_around(leaf: Mask) -> Box:

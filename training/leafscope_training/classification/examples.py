@@ -39,16 +39,16 @@ class PhotoExamples:
 class AugmentedExamples(PhotoExamples):
     """Random views of the photos and, where `no_leaf` is a label, some drawn non-leaves.
 
-    The photos in `plain` are only turned and mirrored.
+    The photos in `plain` are only turned and mirrored, as is `plain_share` of other lab photos.
     """
 
     varies = True
 
     def __init__(
-        self, photos: Sequence[Photo], plain: Sequence[Photo], labels: Sequence[str], size: int
+        self, photos: Sequence[Photo], plain: Sequence[Photo], labels: Sequence[str], size: int, plain_share: float = 0
     ) -> None:
         super().__init__([*photos, *plain], labels, size)
-        self._first_plain = len(photos)
+        self._first_plain, self._plain_share = len(photos), plain_share
         non_leaves = [photo for photo in photos if photo.label == NO_LEAF]
         self._scenery = [read(photo.path) for photo in non_leaves[:_SCENERY]]
         self._drawn = round(len(photos) * _DRAWN_SHARE) if non_leaves else 0
@@ -60,13 +60,15 @@ class AugmentedExamples(PhotoExamples):
         if index >= len(self.photos):
             return self._example(non_leaf(rng), NO_LEAF)
         photo = self.photos[index]
-        if index >= self._first_plain:
+        # Field photos are few and repeated, so plain views of them would be learnt by heart.
+        chance = self._plain_share if photo.setting == "lab" else 0
+        if index >= self._first_plain or (chance and rng.random() < chance):
             return self._example(turned_view(photo, rng), photo.label)
         return self._example(random_view(photo, rng, self._scenery), photo.label)
 
 
 def training_examples(
-    photos: Sequence[Photo], labels: Sequence[str], recipe: PassRecipe, seed: int
+    photos: Sequence[Photo], labels: Sequence[str], recipe: PassRecipe, seed: int, plain_share: float = 0
 ) -> PhotoExamples:
     """One epoch: field photos repeated, and at most `per_class` of a label in each setting."""
     strata = defaultdict(list)
@@ -80,4 +82,4 @@ def training_examples(
     if not recipe.augment:
         return PhotoExamples(chosen, labels, recipe.size)
     plain = [photo for photo in dict.fromkeys(chosen) if photo.label != NO_LEAF]
-    return AugmentedExamples(chosen, plain if recipe.plain_views else [], labels, recipe.size)
+    return AugmentedExamples(chosen, plain if recipe.plain_views else [], labels, recipe.size, plain_share)

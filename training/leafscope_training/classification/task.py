@@ -40,6 +40,10 @@ class ClassificationTask(Task):
     def train_examples(self, recipe: PassRecipe) -> PhotoExamples:
         return training_examples(self._known("train"), self.labels, recipe, self._seed)
 
+    def polish_examples(self, recipe: PassRecipe) -> PhotoExamples:
+        share = recipe.polish.plain_share if recipe.polish else 0
+        return training_examples(self._known("train"), self.labels, recipe, self._seed, share)
+
     def val_examples(self, recipe: PassRecipe) -> PhotoExamples:
         return PhotoExamples(self._known("val"), self.labels, recipe.size)
 

@@ -1,0 +1,1 @@
+"""The measurements in the docs. Each runs through its make target."""

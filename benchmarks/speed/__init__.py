@@ -1,0 +1,1 @@
+"""Leafscope beside the usual serving stacks, and each feature through each interface."""
