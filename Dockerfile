@@ -31,6 +31,8 @@ ARG HF_HUB_DISABLE_XET
 ARG HF_HUB_DOWNLOAD_TIMEOUT
 ARG HF_HUB_ETAG_TIMEOUT
 ENV HF_HUB_CACHE=/opt/leafscope/pretrained HF_HUB_DISABLE_TELEMETRY=1 RAY_USAGE_STATS_ENABLED=0
+# GKE mounts the GPU's driver here, and leaves it to the image to look.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 # The pretrained networks of the shipped recipe and of style transfer, so that pods download nothing.
 RUN uv pip install --quiet -r pyproject.toml --extra train --extra tfserving ${GPU:+--extra=gpu} && \
     for model in timm/efficientnet_lite0.ra_in1k facebook/dinov2-small timm/vgg16.tv_in1k; do \

@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+AGAINST ?= main
 PHOTO ?= docs/images/synthetic-leaf.jpg
 
 BIN := $(VENV)/bin
@@ -12,8 +13,8 @@ PROTOC = PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -Iprotos \
 	--descriptor_set_out=$(1)/leafscope/v1/api.binpb --include_source_info \
 	protos/leafscope/v1/*.proto
 
-.PHONY: demo test lint test-external test-ray test-cluster protos references constraints \
-	classifier segmenter generator comparison stages figures \
+.PHONY: demo test lint breaking test-external test-ray test-cluster protos references constraints \
+	classifier segmenter generator comparison stages new-crop figures \
 	bench bench-augmentation bench-ablation bench-search bench-pipeline bench-overload bench-soak
 
 # The shell reads the photo's name from the environment, so quotes and spaces in it stay text.
@@ -33,7 +34,7 @@ lint: $(VENV)/.dev
 	$(BIN)/hadolint Dockerfile
 	@cmp -s $(RAYJOB) || { echo "the chart's RayJob is out of date; run: make references"; exit 1; }
 	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(call PROTOC,$$fresh) && \
-		diff -rq -x __init__.py -x __pycache__ "$$fresh/leafscope/v1" services/leafscope/v1 || \
+		diff -rq -x __init__.py -x comments.py -x __pycache__ "$$fresh/leafscope/v1" services/leafscope/v1 || \
 		{ echo "the stubs are out of date; run: make protos"; exit 1; }
 
 test-external: $(VENV)/.dev
@@ -46,8 +47,14 @@ test-ray: $(VENV)/.dev
 test-cluster: $(VENV)/.dev
 	$(BIN)/pytest -m cluster
 
-references:
+breaking: $(VENV)/.dev
+	@old=$$(mktemp -d) && trap 'rm -r "$$old"' EXIT && \
+		git archive -o "$$old/protos.tar" $(AGAINST) buf.yaml protos && \
+		$(BIN)/buf breaking --against "$$old/protos.tar"
+
+references: $(VENV)/.dev
 	cp $(RAYJOB)
+	$(BIN)/python docs/references.py
 
 protos: $(VENV)/.dev
 	$(call PROTOC,services)
@@ -67,6 +74,9 @@ comparison: $(VENV)/.dev
 
 stages: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.stages "$(NEED_DATA)"
+
+new-crop: $(VENV)/.dev
+	$(BIN)/python -m benchmarks.new_crop "$(NEED_DATA)" $(or $(RECIPE),recipes/segmenter.yaml)
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.speed "$(NEED_DATA)"

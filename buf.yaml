@@ -3,3 +3,5 @@ modules:
   - path: protos
 lint:
   use: [STANDARD, COMMENTS]
+breaking:
+  use: [FILE]

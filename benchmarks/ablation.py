@@ -6,9 +6,9 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
+
 from benchmarks.servers import COMMAND
 from benchmarks.subsets import accuracies, subset
-
 from leafscope.augmentation.dcgan import Generator
 from leafscope_training.dataset.manifest import read_manifest
 from leafscope_training.recipe import PassRecipe, Recipe

@@ -11,8 +11,8 @@ from pathlib import Path
 import grpc
 import numpy as np
 from grpc_health.v1 import health_pb2, health_pb2_grpc
-from benchmarks.servers import Server, split
 
+from benchmarks.servers import Server, split
 from leafscope.imaging import read, resize
 from leafscope.imaging.messages import jpeg
 from leafscope.v1.gateway_pb2 import DiagnoseRequest

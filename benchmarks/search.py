@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from benchmarks.subsets import accuracies, subset
 
+from benchmarks.subsets import accuracies, subset
 from leafscope_training.recipe import Recipe
 from leafscope_tuning.report import best_recipe
 from leafscope_tuning.search import search

@@ -1,7 +1,7 @@
 # The shipped classifier: a quick pass, and a deep one for what that cannot settle.
 format_version: 1
 name: leafscope-classifier
-version: 3
+version: 2
 passes:
   - name: quick
     network: efficientnet_lite0

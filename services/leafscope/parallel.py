@@ -2,11 +2,13 @@
 
 import math
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -39,3 +41,15 @@ def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Ite
             yield pending.popleft().result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+class LoadedOnce(cached_property[_Result]):
+    """A cached property that threads wait for. From Python 3.12, each would make its own."""
+
+    def __init__(self, load: Callable[[Any], _Result]) -> None:
+        super().__init__(load)
+        self._loading = threading.RLock()
+
+    def __get__(self, instance: object, owner: type | None = None) -> _Result:  # type: ignore[override]
+        with self._loading:
+            return super().__get__(instance, owner)

@@ -13,7 +13,7 @@ PORTS = {
 DRAIN_SECONDS = 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Backends:
     """A service with an address is called there; any other runs in this process."""
 
@@ -30,7 +30,7 @@ class Backends:
     tls: Path | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Listening:
     """A server's ports, and who may call it."""
 

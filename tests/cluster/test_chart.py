@@ -123,3 +123,10 @@ def test_each_alert_fires_on_its_fault_and_not_in_health(tmp_path):
     )
     assert "SUCCESS" in tool("promtool", "test", "rules", tmp_path / "test.yaml")
     assert all(rule["alert"] in cases for rule in rules["groups"][0]["rules"])
+
+
+def test_a_client_certificate_does_not_guard_what_a_proxy_exposes():
+    tls = {"gatewaySecret": "a", "internalSecret": "a", "requireClientCertificate": True}
+    assert rendered(tls=tls, gateway={"service": {"type": "NodePort"}})
+    with pytest.raises(AssertionError, match="only the proxy's certificate"):
+        rendered(tls=tls, ingress={"enabled": True, "host": "leaves.example"})

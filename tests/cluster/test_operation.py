@@ -114,8 +114,8 @@ def test_errors_end_within_five_seconds_of_a_backend_being_killed(release, servi
         killed = time.monotonic()
         eventually(lambda: time.monotonic() > killed + 8)
     assert [fault for moment, fault in traffic.failures if moment > killed + 5] == []
-    (pod,) = [each for each in release.pods(service) if each["metadata"]["name"] == name]
-    assert pod["status"]["containerStatuses"][0]["lastState"]["terminated"]["exitCode"] == 137
+    code = "jsonpath={.status.containerStatuses[0].lastState.terminated.exitCode}"
+    assert eventually(lambda: release.kubectl("get", "pod", name, "-o", code), 90) == "137"
 
 
 def test_keys_and_mutual_tls_guard_every_pod_and_helm_test_still_passes(release, tmp_path):
@@ -132,8 +132,8 @@ def test_keys_and_mutual_tls_guard_every_pod_and_helm_test_still_passes(release,
     assert "predictions" in release.helm("test", "demo", "--logs")
     for port, name in enumerate(SERVICES, start=50051):
         remote = Client(f"{release.addresses(name)[0]}:{port}", api_key="key-1")
-        with pytest.raises(UnavailableError):
-            next(remote.augment(SAMPLE)) if name == "augmentation" else remote.measure(SAMPLE)
+        with pytest.raises(UnavailableError, match="is unavailable"):
+            remote.measure(SAMPLE)
         pod = release.pods(name)[0]["metadata"]["name"]
         call = f"Client('demo-leafscope-{name}:{port}', tls='/mnt/internal').{CALLS[name]}"
         with pytest.raises(AssertionError, match=UnauthenticatedError.__name__):

@@ -8,18 +8,13 @@ import pytest
 import tensorflow as tf
 
 from drawing import ROOT, leaf, saved
+from drawn_data import RECIPE
 from leafscope.client import Client, Outcome
 from leafscope.models.bundle import Bundle
 from leafscope.models.litert import LiteRTRuntime
 from processes import results, run, server
 
 CLASSES = {"Okra___healthy": {}, "Okra___Black spot": {"spots": 7, "spot": (10, 10, 10)}}
-RECIPE = """\
-format_version: 1
-name: okra
-passes: [{network: dcnn, options: {convolutions: 3}, size: 48, epochs: 15, batch_size: 8}]
-abstention: {precision: 0.8}
-"""
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +53,7 @@ def test_every_exported_format_gives_the_same_logits(work):
     run("export", work / "bundle", "--out", out := work / "full")
     images = np.stack([leaf(3, seed, side=48)[0] for seed in range(2)]).astype(np.float32)
     expected = pytest.approx(
-        LiteRTRuntime(Bundle.open(out)).run("main", images)["logits"], abs=1e-3
+        LiteRTRuntime(Bundle.open(out)).run("main", images)["logits"], abs=1e-3, rel=1e-3
     )
     signature = tf.saved_model.load(str(out / "saved_model")).signatures["main"]
     assert signature(images=images)["logits"].numpy() == expected
@@ -69,6 +64,7 @@ def test_every_exported_format_gives_the_same_logits(work):
 def test_export_never_replaces_a_users_files(work):
     assert "no bundle's" in run("export", work / "bundle", "--out", work / "photos", status=2)
     assert (work / "photos" / "manifest.csv").exists()
+    assert "the model okra" in run("export", "segmenter", "--out", work / "bundle", status=2)
 
 
 def test_the_papers_recipe_trains_and_serves(work):

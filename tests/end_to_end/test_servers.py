@@ -92,7 +92,8 @@ def test_health_and_reflection_cover_every_service(gateway):
 
 @pytest.mark.parametrize("failure", [signal.SIGKILL, signal.SIGSTOP], ids=["dead", "hung"])
 def test_a_service_that_is_down_is_named_and_only_classification_fails_the_call(client, failure):
-    with split_servers() as processes, Client(processes["gateway"].address, timeout=3) as remote:
+    with split_servers() as processes, Client(processes["gateway"].address, timeout=6) as remote:
+        Client(processes["gateway"].address).diagnose(SAMPLE)  # The first loads the deep pass.
         processes["severity"].send_signal(failure)
         diagnosis = remote.diagnose(SAMPLE)
         assert diagnosis.predictions == client.diagnose(SAMPLE).predictions

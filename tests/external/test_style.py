@@ -1,11 +1,9 @@
 """Style transfer on the real VGG-16, through a real server."""
 
-import time
-
 import psutil
 import pytest
 
-from leafscope.client import Client
+from leafscope.client import Client, DeadlineError
 from leafscope.imaging import decode, read
 from processes import eventually, results, split_servers
 
@@ -44,12 +42,12 @@ def test_a_cancelled_call_stops_the_work_behind_the_gateway(servers, photos):
     )
     with (
         Client(servers["gateway"].address, timeout=1) as impatient,
-        pytest.raises(Exception, match="did not answer"),
+        pytest.raises(DeadlineError),
     ):
         next(impatient.augment(photos[0], method="style", steps=200, count=100))
-    start = time.monotonic()
+    before = worker.cpu_times().user
     eventually(lambda: worker.cpu_percent(0.3) < 10)
-    assert time.monotonic() - start < 5
+    assert worker.cpu_times().user - before < 5
     assert max(thread_niceness(worker)) >= 15
 
 

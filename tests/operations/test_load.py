@@ -11,7 +11,7 @@ from leafscope import calls
 from leafscope.client import Client
 from leafscope.errors import OverloadedError, for_caller
 from leafscope.parallel import usable_cores
-from leafscope.rpc.workers import Workers
+from leafscope.server.workers import Workers
 from leafscope.v1.classification_pb2 import ExplainRequest
 from leafscope.v1.classification_pb2_grpc import ClassificationServiceStub
 from leafscope.v1.image_pb2 import Image

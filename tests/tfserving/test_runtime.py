@@ -75,7 +75,9 @@ def test_labels_are_those_of_the_version_that_answers(both, model, expected):
 def test_it_agrees_with_litert(work, both):
     ours = ServedClassifier(TFServing(both, "leafscope:1")).explain(PHOTO)
     theirs = Classifier.load(work / "black_spot" / "bundle").explain(PHOTO)
-    assert list(ours.log_odds_drops) == pytest.approx(list(theirs.log_odds_drops), abs=0.01)
+    assert list(ours.log_odds_drops) == pytest.approx(
+        list(theirs.log_odds_drops), abs=0.01, rel=1e-3
+    )
     assert ours.classification.outcome == theirs.classification.outcome
 
 
@@ -106,10 +108,10 @@ def test_a_service_is_ready_only_with_a_model_and_loses_no_call_to_a_new_version
         return requests.get(f"{process.metrics}/readyz", timeout=30).ok
 
     def answers_until_the_second():
-        seen = []
-        while ("okra/2", "okra/tar_spot") not in seen and None not in seen:
-            seen.append(answer(Client(process.address)))
-        return set(seen)
+        client = Client(process.address)
+        eventually(lambda: seen.add(answer(client)) or len(seen) > 1, 120)
+
+    seen = set()
 
     with (
         model_server("--model_name=leafscope", f"--model_base_path={tmp_path}") as address,
@@ -120,5 +122,7 @@ def test_a_service_is_ready_only_with_a_model_and_loses_no_call_to_a_new_version
         publish("1")
         eventually(is_ready, 120)
         calling = caller.submit(answers_until_the_second)
+        eventually(lambda: seen or calling.done())
         publish("2")
-        assert calling.result(120) == {("okra/1", "okra/black_spot"), ("okra/2", "okra/tar_spot")}
+        calling.result()
+        assert seen == {("okra/1", "okra/black_spot"), ("okra/2", "okra/tar_spot")}

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 
 from drawing import SAMPLE
 from leafscope.errors import InvalidInputError
-from leafscope_training.balancing.balance import plan
 from leafscope_training.balancing.mix import PAPER, divide, mix_named
-from leafscope_training.balancing.plan import orders
+from leafscope_training.balancing.plan import orders, plan
 from leafscope_training.dataset.manifest import Photo, read_manifest
 
 WEIGHTS = st.dictionaries(st.sampled_from(list(PAPER)), st.integers(1, 10**5), min_size=1)

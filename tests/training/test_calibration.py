@@ -8,7 +8,7 @@ from leafscope.classification.decision import Decision, Look
 from leafscope.models.manifest import Label
 from leafscope_training.classification.calibration import (
     NEVER,
-    Trial,
+    SeenPhoto,
     least_confidence,
     mixing_weights,
     without_weak_labels,
@@ -21,7 +21,7 @@ from leafscope_training.evaluation.severity import concordance
 def test_an_overconfident_pass_is_cooled_and_a_useless_one_ignored():
     rng = np.random.default_rng(0)
     trials = [
-        Trial(
+        SeenPhoto(
             [Look(3 * logits, "", 0), Look(rng.normal(size=4), "", 0)],
             rng.choice(4, p=softmax(logits)),
         )

@@ -29,6 +29,7 @@ from leafscope_training.dataset.stages import StageLabeller
         ("okra/rust/day1", "", "okra/rust"),
         ("other/bean", "okra", "other/bean"),
         ("rust", "", "plant/rust"),
+        ("tomato/plant", "", "tomato/plant"),
         ("Background_without_leaves", "okra", "no_leaf"),
     ],
 )
@@ -51,6 +52,21 @@ def test_copies_share_a_split_and_unreadable_files_are_reported(tmp_path, capsys
     )
     assert len({photo.group for photo in photos}) == 20
     assert {photo.split for photo in photos} == {"train", "val", "test"}
+
+
+def test_a_folder_of_leaves_says_nothing_of_their_health(tmp_path):
+    saved(tmp_path / "tomato" / "Leaves" / "late_blight" / "a.png", leaf()[0])
+    assert [photo.label for photo in discover(tmp_path)] == ["tomato/late_blight"]
+
+
+def test_photos_keep_their_splits_when_more_are_added(tmp_path):
+    def splits_after_adding(numbers):
+        for number in numbers:
+            saved(tmp_path / "rust" / f"{number}.png", leaf(number % 9, number)[0])
+        scan(discover(tmp_path), tmp_path / "manifest.csv", seed=0)
+        return {photo.path: photo.split for photo in read_manifest(tmp_path)}
+
+    assert splits_after_adding(range(12)).items() < splits_after_adding(range(12, 15)).items()
 
 
 def test_folders_of_mixed_depth_are_refused(tmp_path):
@@ -84,6 +100,8 @@ def test_no_leaf_is_in_two_splits_and_no_photo_is_lost(rows):
         ("corn/rust", 45, "corn/middle"),
         ("corn/rust", 50, "corn/late"),
         ("corn/healthy", 90, "corn/healthy"),
+        ("no_leaf", 90, "no_leaf"),
+        ("other/bean", 90, "other/bean"),
     ],
 )
 def test_stages_are_labelled_by_the_papers_rules(given_label, dark_rows, label):

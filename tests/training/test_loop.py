@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.progress import Progress
 
+from leafscope.errors import SetupError
 from leafscope_training.cache import CachedExamples
 from leafscope_training.checkpoints import FolderCheckpoints
-from leafscope_training.devices import building_in, frozen
+from leafscope_training.devices import building_in, check_gpus, frozen
 from leafscope_training.examples import FILLER, shares
 from leafscope_training.loop import DivergedError, Trainer
 from leafscope_training.recipe import PassRecipe
@@ -41,7 +42,7 @@ def judge(targets, outputs):
     return loss, -loss
 
 
-def fit(folder, strategy=None, stop_after=None, policy="float32", polish=None, **settings):
+def fit(folder, strategy=None, stop_after=None, policy="float32", plain=None, **settings):
     strategy = strategy or tf.distribute.get_strategy()
     with strategy.scope(), building_in(policy):
         model = keras.Sequential([keras.Input((3,)), keras.layers.Dense(1, None, False, "zeros")])
@@ -49,7 +50,15 @@ def fit(folder, strategy=None, stop_after=None, policy="float32", polish=None, *
     recipe = PassRecipe(network="linear", size=1, **settings)
     checkpoints = FolderCheckpoints(folder)
     trainer = Trainer(
-        strategy, model, judge, recipe, Sums(), Sums(), polish=polish or Sums(), checkpoints=checkpoints, seed=0
+        strategy,
+        model,
+        judge,
+        recipe,
+        Sums(),
+        Sums(),
+        polish=plain or Sums(),
+        checkpoints=checkpoints,
+        seed=0,
     )
     epochs = []
     for epoch in trainer.epochs(QUIET):
@@ -57,6 +66,15 @@ def fit(folder, strategy=None, stop_after=None, policy="float32", polish=None, *
         if epoch.number == stop_after:
             break
     return epochs, model.get_weights()[0].ravel()
+
+
+def test_polish_follows_the_same_main_epochs_with_its_own_examples_and_rate(tmp_path):
+    plain, polish = Sums(), {"epochs": 2, "learning_rate": 0.05}
+    short, _ = fit(tmp_path / "short", epochs=1)
+    long, _ = fit(tmp_path / "long", plain=plain, epochs=1, augment=True, polish=polish)
+    assert (long[0], len(long)) == (short[0], 3)
+    assert plain.draws >= 2 * 48
+    assert long[-1].val_loss < short[-1].val_loss / 2
 
 
 @pytest.mark.parametrize(
@@ -126,3 +144,10 @@ def test_a_trunk_is_run_once_and_kept(tmp_path):
         inputs, target = cached.draw(index, None)
         assert target == again.draw(index, np.random.default_rng([0, index]))[1]
         assert inputs[0, 0].sum() == pytest.approx(2 * target[0], abs=0.01)
+
+
+@pytest.mark.skipif(bool(tf.config.list_physical_devices("GPU")), reason="needs no GPU")
+def test_a_gpu_that_cannot_be_used_stops_the_worker():
+    check_gpus(0)
+    with pytest.raises(SetupError, match="GPU=1"):
+        check_gpus(1)

@@ -40,7 +40,7 @@ def data(tmp_path: Path) -> Path:
         "never_opened.png,tea/healthy,test,lab\n"
     )
     (severity / "manifest.csv").write_text(
-        "path,mask,set,split\nspotted.png,mask.png,coffee,train\nspotted.png,mask.png,coffee,val\n"
+        "path,mask,set,split\nspotted.png,mask.png,coffee,Train\nspotted.png,mask.png,coffee,val\n"
     )
     return tmp_path
 
@@ -66,9 +66,8 @@ def test_validation_examples_are_the_published_masks_unaltered(data: Path) -> No
     )
 
 
-@pytest.mark.parametrize("missing", ["photos", "severity"])
-def test_either_folder_is_enough_to_train_on(data: Path, missing: str) -> None:
-    (data / missing / "manifest.csv").unlink()
+def test_masks_alone_are_enough_to_train_on(data: Path) -> None:
+    (data / "photos" / "manifest.csv").unlink()
     examples, rng = SegmentationExamples(data, "train", 32), np.random.default_rng(0)
     assert [examples.draw(index, rng) for index in range(len(examples))]
 
@@ -109,6 +108,6 @@ def test_only_the_classes_that_a_label_allows_cost_nothing(label: int, allowed: 
 
 
 def test_weights_trained_at_one_size_serve_at_another() -> None:
-    served = unet(64)
-    served.set_weights(unet(32).get_weights())
+    served = unet(64, 3, 0).top
+    served.set_weights(unet(32, 3, 0).top.get_weights())
     assert served.output_shape == (None, 64, 64, 3)

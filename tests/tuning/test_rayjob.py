@@ -20,6 +20,7 @@ def test_a_dry_run_prints_the_job_with_no_cluster(monkeypatch):
     assert job["spec"]["entrypoint"].endswith("--out search --workers 4 --gpus-per-worker 2")
     assert job["spec"]["rayClusterSpec"]["rayVersion"] == version("ray")
     (group,) = job["spec"]["rayClusterSpec"]["workerGroupSpecs"]
+    assert group["replicas"] == 0  # A search does not wait for the whole pool.
     pod = group["template"]["spec"]
     assert (group["minReplicas"], group["maxReplicas"], pod["nodeSelector"]) == (
         0,

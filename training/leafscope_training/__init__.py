@@ -5,7 +5,7 @@ import os
 # These are read when the libraries are imported.
 for _name, _value in {
     "TF_ENABLE_ONEDNN_OPTS": "1",  # It trains half again as fast on a CPU.
-    "TF_CPP_MIN_LOG_LEVEL": "2",
+    "TF_CPP_MIN_LOG_LEVEL": "3",  # Below this, having no GPU is logged as an error.
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_TRAIN_WORKER_GROUP_START_TIMEOUT_S": "600",  # A busy or new node needs over a minute.

@@ -29,7 +29,9 @@ def train(
     out: Annotated[
         Path | None, Option(file_okay=False, help="Folder for the run; by default runs/NAME.")
     ] = None,
-    epochs: Annotated[int | None, Option(min=1, help="Replaces the recipe's epochs.")] = None,
+    epochs: Annotated[
+        int | None, Option(min=1, help="Replaces the recipe's epochs, and drops its polish.")
+    ] = None,
     workers: Annotated[
         int | None,
         Option(min=1, max=1024, help="Train on this many Ray workers, not in this process."),
@@ -47,7 +49,7 @@ def train(
 
     loaded = Recipe.load(recipe)
     if epochs:
-        passes = [each.model_copy(update={"epochs": epochs}) for each in loaded.passes]
+        passes = [each.lasting(epochs) for each in loaded.passes]
         loaded = loaded.model_copy(update={"passes": passes})
     from leafscope_training import run
 

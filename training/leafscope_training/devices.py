@@ -11,6 +11,7 @@ import tensorflow as tf
 from ai_edge_litert.interpreter import Interpreter
 from numpy.typing import NDArray
 
+from leafscope.errors import SetupError
 from leafscope_training.cache import Transform
 from leafscope_training.conversion import tflite
 
@@ -21,6 +22,15 @@ def local_strategy() -> tf.distribute.Strategy:
     """Mirrored over this process's GPUs, where it has several."""
     several = len(tf.config.list_logical_devices("GPU")) > 1
     return tf.distribute.MirroredStrategy() if several else tf.distribute.get_strategy()
+
+
+def check_gpus(given: int) -> None:
+    """TensorFlow would silently train on the CPU, beside GPUs that are being paid for."""
+    if given and not tf.config.list_physical_devices("GPU"):
+        raise SetupError(
+            "this worker has a GPU that TensorFlow cannot use; install the gpu extra, or build "
+            "the image with GPU=1"
+        )
 
 
 def limit_threads(count: int) -> None:

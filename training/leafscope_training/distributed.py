@@ -20,7 +20,7 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 from rich.progress import Progress
 
 from leafscope.errors import LeafscopeError
-from leafscope_training import journal, ray_cluster
+from leafscope_training import devices, journal, ray_cluster
 from leafscope_training.checkpoints import State
 from leafscope_training.passes import PassJob
 from leafscope_training.progress import progress_bars
@@ -38,7 +38,11 @@ def train_on_ray(
                 job.start(progress)  # Fills the cache, which on CPUs needs the trunk converted.
     with ray_cluster.connected(address, workers, gpus) as resources, _printer() as lines:
         scaling = ray.train.ScalingConfig(
-            num_workers=workers, use_gpu=gpus > 0, resources_per_worker=resources
+            num_workers=workers,
+            use_gpu=gpus > 0,
+            resources_per_worker=resources,
+            # A worker on CPUs takes all of its machine's cores, so it should have its own.
+            placement_strategy="PACK" if gpus else "SPREAD",
         )
         for job in jobs:
             # Named by its settings, so that running the command again resumes it.
@@ -66,6 +70,7 @@ def _work(config: dict[str, Any]) -> None:
     os.environ.pop("TF_USE_LEGACY_KERAS", None)  # Ray asks for Keras 2, whose `fit` it expects.
     strategy, job = tf.distribute.MultiWorkerMirroredStrategy(), config["job"]
     _keep_to_loopback()
+    devices.check_gpus(len(ray.get_gpu_ids()))
     progress = Progress(disable=True)
     trained, trainer = job.start(progress, strategy, _RayCheckpoints())
     say = config["lines"].put

@@ -19,7 +19,7 @@ SAVED_MODEL = "saved_model"
 def export(bundle: Bundle, out: Path) -> None:
     """Copy a bundle and add the formats that its stored weights give, with no retraining."""
     recipe, classes = Recipe.model_validate(bundle.manifest.recipe), len(bundle.manifest.labels)
-    with new_bundle_folder(out) as folder:
+    with new_bundle_folder(out, recipe) as folder:
         for name in bundle.manifest.checksums:
             if Path(name).name == name:
                 shutil.copyfile(bundle.file(name), folder / name)
@@ -43,15 +43,23 @@ def stored_network(recipe: PassRecipe, classes: int, weights: Path) -> Network:
 
 
 @contextmanager
-def new_bundle_folder(out: Path) -> Iterator[Path]:
-    """An empty folder that becomes `out`. It replaces an earlier bundle, and nothing else."""
+def new_bundle_folder(out: Path, recipe: Recipe) -> Iterator[Path]:
+    """An empty folder that becomes `out`."""
+    check_replaceable(out, recipe)
+    with whole(out) as folder:
+        folder.mkdir()
+        yield folder
+
+
+def check_replaceable(out: Path, recipe: Recipe) -> None:
+    """A bundle replaces an earlier one of the same name, and nothing else."""
     present = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
     if MANIFEST in present:
-        present -= {MANIFEST, *Bundle.open(out).manifest.checksums}
+        earlier = Bundle.open(out).manifest
+        if (earlier.name, earlier.task) != (recipe.name, recipe.task):
+            raise SetupError(f"{out} holds the model {earlier.name}; choose another folder")
+        present -= {MANIFEST, *earlier.checksums}
     if present:
         raise SetupError(
             f"{out} holds {min(present)}, which is no bundle's; choose an empty folder"
         )
-    with whole(out) as folder:
-        folder.mkdir()
-        yield folder

@@ -61,7 +61,7 @@ class PassJob:
             recipe,
             train,
             val,
-            polish=self.task.polish_examples(recipe) if recipe.polish and train.varies else train,
+            polish=self.task.polish_examples(recipe) if recipe.polish else train,
             checkpoints=checkpoints or self.checkpoints,
             seed=self.seed,
             xla=network.xla,

@@ -1,13 +1,14 @@
 """The recipe file: everything that decides how a model is trained."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from leafscope.documents import Section
 from leafscope.models.manifest import Name, Task
 
 Share = Annotated[float, Field(ge=0, lt=1)]
+_OTHER_TASKS = {"unet": "segmentation", "dcgan": "generation"}
 
 
 class Polish(Section):
@@ -45,6 +46,16 @@ class PassRecipe(Section):
     per_class: PositiveInt | None = None
     polish: Polish | None = None
 
+    @model_validator(mode="after")
+    def _polish_has_fresh_views(self) -> Self:
+        if self.polish and (self.cache_trunk or not self.augment):
+            raise ValueError("`polish` needs `augment`, and no `cache_trunk`")
+        return self
+
+    def lasting(self, epochs: int) -> Self:
+        """With so many epochs in all."""
+        return self.model_copy(update={"epochs": epochs, "polish": None})
+
     @property
     def all_epochs(self) -> int:
         return self.epochs + (self.polish.epochs if self.polish else 0)
@@ -75,6 +86,13 @@ class Recipe(Section):
     """The labels to train on, where that is not all of the dataset's."""
     passes: list[PassRecipe] = Field(min_length=1)
     abstention: Abstention = Abstention()
+
+    @model_validator(mode="after")
+    def _networks_suit_the_task(self) -> Self:
+        for each in self.passes:
+            if (task := _OTHER_TASKS.get(each.network, self.task)) != self.task:
+                raise ValueError(f"{each.network} needs `task: {task}`")
+        return self
 
     @field_validator("passes")
     @classmethod

@@ -9,7 +9,7 @@ from leafscope.models.bundle import Bundle
 from leafscope.models.manifest import Label, Manifest, Pass
 from leafscope_training import journal
 from leafscope_training.conversion import serving_model, tflite
-from leafscope_training.export import new_bundle_folder, stored_network
+from leafscope_training.export import check_replaceable, new_bundle_folder, stored_network
 from leafscope_training.passes import PassJob
 from leafscope_training.progress import progress_bars
 from leafscope_training.recipe import Recipe
@@ -24,6 +24,7 @@ def train(
 
     `delegate` has the epochs run elsewhere, and leaves each job's last checkpoint here.
     """
+    check_replaceable(out / "bundle", recipe)
     task = task_for(recipe, data)
     jobs = [PassJob(each, task, recipe.seed, out.absolute()) for each in recipe.passes]
     if delegate:
@@ -32,7 +33,7 @@ def train(
         trained = [train_pass(job, progress) for job in jobs]
 
     progress.console.print("converting, and checking the files that will be served")
-    with new_bundle_folder(out / "bundle") as folder:
+    with new_bundle_folder(out / "bundle", recipe) as folder:
         manifest = Manifest(
             format_version=1,
             name=recipe.name,

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option, echo
 
 from leafscope import extras
+from leafscope.errors import SetupError
 from leafscope_training import options
 
 
@@ -35,6 +36,8 @@ def tune(
 ) -> None:
     """Search coarse to fine for a recipe's best settings. Run it again to resume."""
     extras.need("train")
+    if (out / "recipe.yaml").exists() and not (out / "search.json").exists():
+        raise SetupError(f"the result would replace {out / 'recipe.yaml'}; choose another --out")
     from leafscope.parallel import usable_cores
     from leafscope_training.recipe import Recipe
     from leafscope_tuning.space import PAPER, Space, paper_recipe

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from leafscope.outputs import whole
 from leafscope.tables import Cells, table_writer
-from leafscope_training.evaluation.embedding import embedded_figure
+from leafscope_training.evaluation.data_uris import embedded_figure
 from leafscope_training.recipe import Recipe
 from leafscope_tuning.space import with_settings
 from leafscope_tuning.state import Search

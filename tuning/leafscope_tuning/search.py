@@ -46,7 +46,7 @@ def search(
     if not is_waiting() and len(state.rounds) > len(space.narrow):
         return state
     with ray_cluster.connected(address, workers, gpus) as resources:
-        bench = Bench(workers, resources, threads=0 if address else int(resources["CPU"]))
+        bench = Bench(workers, resources, threads=0 if gpus else int(resources["CPU"]))
         while is_waiting() or len(state.rounds) <= len(space.narrow):
             if not is_waiting():
                 state.rounds.append(next_round(state))

@@ -12,7 +12,7 @@ from leafscope_training.recipe import PassRecipe, Recipe
 from leafscope_tuning.dimensions import Dimension, Value
 
 PAPER = Path(__file__).with_name("paper.yaml")
-_NOT_SEARCHABLE = {"name", "options", "epochs", "serving_size"}
+_NOT_SEARCHABLE = {"name", "options", "epochs", "polish", "serving_size"}
 _WHOLE = {"size", "batch_size", "field_repeats", "per_class"}
 _OPTION = "options."
 
@@ -60,7 +60,7 @@ class Space(Section):
                     raise SetupError(
                         f"{name} cannot be {value}: {error.errors()[0]['msg']}"
                     ) from error
-        return found[-1].model_copy(update={"epochs": self.epochs, "polish": None})
+        return found[-1].lasting(self.epochs)
 
 
 def with_settings(recipe: PassRecipe, settings: Mapping[str, Value]) -> PassRecipe:

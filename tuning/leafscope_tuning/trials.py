@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import keras
+import ray
 from ray import tune
 from ray.tune.schedulers import ASHAScheduler, FIFOScheduler
 from rich.progress import Progress
@@ -83,6 +84,7 @@ def _train(config: dict[str, int], job: PassJob, trials: dict[int, Trial], threa
     devices.limit_threads(threads)
     keras.backend.clear_session()  # The process is reused, which spares starting TensorFlow.
     try:
+        devices.check_gpus(len(ray.get_gpu_ids()))
         job = replace(job, recipe=with_settings(job.recipe, trial.settings))
         _, trainer = job.start(progress, checkpoints=FolderCheckpoints(_folder(job, trial)))
         for epoch in chain(list(trainer.history), trainer.epochs(progress)):

@@ -37,6 +37,7 @@ spec:
     authOptions: {mode: token}
     enableInTreeAutoscaling: true
     autoscalerOptions:
+      version: v2
       idleTimeoutSeconds: 300
       securityContext: *security
     headGroupSpec:
@@ -66,10 +67,11 @@ spec:
               emptyDir: {medium: Memory, sizeLimit: ${sharedMemory}}
     workerGroupSpecs:
       - groupName: workers
-        replicas: ${workers}
+        replicas: ${firstWorkers}
         minReplicas: ${minWorkers}
         maxReplicas: ${workers}
-        rayStartParams: {}
+        # Ray would take more than /dev/shm holds, and fall back to the disk.
+        rayStartParams: {object-store-memory: "500000000"}
         template:
           metadata: {labels: *labels}
           spec:

@@ -5,6 +5,9 @@
 {{- if and (include "leafscope.exposed" .) (not (or $v.auth.apiKeysSecret $v.tls.requireClientCertificate $v.auth.handledInFront)) }}
 {{- fail "the gateway would be exposed with no authentication: set auth.apiKeysSecret or tls.requireClientCertificate, or auth.handledInFront=true if something in front of it authenticates" }}
 {{- end }}
+{{- if and (or $v.ingress.enabled $v.grpcRoute.enabled) (not (or $v.auth.apiKeysSecret $v.auth.handledInFront)) }}
+{{- fail "an Ingress or a Gateway ends the caller's TLS, so the gateway would see only the proxy's certificate: set auth.apiKeysSecret, or auth.handledInFront=true" }}
+{{- end }}
 {{- if and $v.auth.apiKeysSecret (ne $v.gateway.service.type "ClusterIP") (not (or $v.tls.gatewaySecret $v.tls.handledInFront)) }}
 {{- fail "API keys would leave the cluster in plain text: set tls.gatewaySecret, or tls.handledInFront=true if the load balancer does TLS" }}
 {{- end }}

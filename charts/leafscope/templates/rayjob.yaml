@@ -30,6 +30,7 @@
   "envFrom" $envFrom
   "tolerations" $tolerations
   "resources" $resources) }}
+{{- $values = set $values "firstWorkers" (eq (first .command) "tune" | ternary .minWorkers .workers) }}
 {{- $text := $.Files.Get "files/rayjob.yaml" }}
 {{- range $key, $value := $values }}
 {{- $text = replace (printf "${%s}" $key) (toJson $value) $text }}

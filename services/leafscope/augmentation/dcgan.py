@@ -8,9 +8,9 @@ import numpy as np
 from leafscope.errors import InvalidInputError
 from leafscope.imaging import Pixels
 from leafscope.labels import label_named
-from leafscope.models.bundle import SHIPPED, Bundle
-from leafscope.models.litert import LiteRTRuntime
-from leafscope.models.runtime import Floats
+from leafscope.models.bundle import Bundle
+from leafscope.models.loading import load
+from leafscope.models.runtime import Floats, Runtime
 
 # Training has 1. Less gives up some variety for cleaner samples: the truncation trick.
 _NOISE_SPREAD = 0.55
@@ -19,8 +19,8 @@ _NOISE_SPREAD = 0.55
 class Generator:
     """`labels` are those that its training found it to draw well enough."""
 
-    def __init__(self, bundle: Bundle) -> None:
-        self.title, self._runtime = bundle.title, LiteRTRuntime(bundle)
+    def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
+        self.title, self._runtime = bundle.title, runtime
         self._network = bundle.manifest.passes[0]
         self._trained = [each.label for each in bundle.manifest.labels]
         self.labels = [each.label for each in bundle.manifest.labels if each.answerable]
@@ -28,7 +28,7 @@ class Generator:
     @classmethod
     def load(cls, folder: Path | None = None) -> Self:
         """Run a bundle, by default the shipped one."""
-        return cls(Bundle.open(folder or SHIPPED["generator"], "generation"))
+        return cls(*load("generation", folder))
 
     def label_among(self, name: str) -> str:
         """The label that a caller means, if it is on offer."""

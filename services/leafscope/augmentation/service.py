@@ -1,7 +1,6 @@
 """The augmentation service: three methods that each stream marked photos."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from importlib.metadata import entry_points
 from typing import TypeAlias
 
@@ -16,6 +15,7 @@ from leafscope.errors import InvalidInputError
 from leafscope.imaging import Pixels
 from leafscope.imaging.messages import pixels_of
 from leafscope.imaging.pixels import scale_to
+from leafscope.parallel import LoadedOnce
 from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse, Provenance
 
 Restyle: TypeAlias = Callable[[Pixels, Pixels, int, float], Pixels]
@@ -33,7 +33,7 @@ class Augmenter:
     def __init__(self, generator: Generator, style_network: str) -> None:
         self._generator, self._style_network = generator, style_network
 
-    @cached_property
+    @LoadedOnce
     def _restyle(self) -> Restyle:
         extras.need("train", "style transfer")
         (entry,) = entry_points(group="leafscope.augmentation", name="style")

@@ -1,12 +1,12 @@
 """From the passes' evidence to probabilities, and to an answer or a doubt."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from leafscope.labels import NO_LEAF, crop_of
-from leafscope.models.manifest import Calibration, Label
+from leafscope.models.manifest import Calibration, Label, Pass
 from leafscope.models.runtime import Floats
 from leafscope.v1.classification_pb2 import Doubt
 
@@ -42,6 +42,16 @@ def settles(looks: Sequence[Look], calibration: Calibration) -> bool:
     """Whether later passes can be spared. A hint plays no part, so it cannot hide a non-leaf."""
     is_sure = probabilities(looks, calibration.weights).max() >= calibration.settle_from
     return bool(is_sure) and looks[-1].distance <= calibration.familiar_to
+
+
+def cascade(passes: Sequence[Pass], looks: Iterable[Look]) -> tuple[list[Look], Calibration]:
+    """Take one look for each pass until one settles the photo, with the last one's calibration."""
+    taken = []
+    for each, look in zip(passes, looks, strict=True):
+        taken.append(look)
+        if settles(taken, calibration := each.calibrations[look.setting]):
+            break
+    return taken, calibration
 
 
 def decide(

@@ -7,14 +7,14 @@ import numpy as np
 
 from leafscope import calls
 from leafscope.classification import occlusion
-from leafscope.classification.decision import Decision, Look, decide, settles
+from leafscope.classification.decision import Decision, Look, cascade, decide
 from leafscope.classification.familiarity import Prototypes
 from leafscope.classification.hints import crop_among
 from leafscope.imaging import Pixels, resize
 from leafscope.imaging.quality import flaw
 from leafscope.labels import HEALTHY, condition_of, crop_of
-from leafscope.models.bundle import SHIPPED, Bundle
-from leafscope.models.litert import LiteRTRuntime
+from leafscope.models.bundle import Bundle
+from leafscope.models.loading import load
 from leafscope.models.manifest import Pass
 from leafscope.models.runtime import Floats, Runtime
 from leafscope.v1.classification_pb2 import (
@@ -59,9 +59,8 @@ class Classifier:
 
     @classmethod
     def load(cls, folder: Path | None = None) -> Self:
-        """Run a bundle, by default the shipped one, on LiteRT."""
-        bundle = Bundle.open(folder or SHIPPED["classifier"], "classification")
-        return cls(bundle, LiteRTRuntime(bundle))
+        """Run a bundle, by default the shipped one, in this process."""
+        return cls(*load("classification", folder))
 
     def classify(
         self, pixels: Pixels, *, crop: str = "", fast: bool = False, max_predictions: int = 0
@@ -106,12 +105,8 @@ class Classifier:
 
     def _decide(self, pixels: Pixels, crop: str, fast: bool) -> tuple[Decision, list[Pass]]:
         crop = crop and crop_among(crop, (each.label for each in self._labels))
-        looks: list[Look] = []
-        for each in self._passes:
-            looks.append(self.look(each, pixels))
-            calibration = each.calibrations[looks[-1].setting]
-            if fast or settles(looks, calibration):
-                break
+        passes = self._passes[:1] if fast else self._passes
+        looks, calibration = cascade(passes, (self.look(each, pixels) for each in passes))
         return decide(looks, calibration, self._labels, crop), self._passes[: len(looks)]
 
     def _response(

@@ -14,7 +14,7 @@ from leafscope.errors import InvalidInputError
 from leafscope.imaging.files import PhotoFinder, printable
 from leafscope.labels import crop_of
 from leafscope.parallel import in_parallel
-from leafscope.results import Result, cells, refusal
+from leafscope.results import DIAGNOSIS_COLUMNS, SEVERITY_COLUMNS, Result, cells, refusal
 from leafscope.severity.rules import ANY_LABEL, Rules
 from leafscope.tables import table_writer
 from leafscope.v1.gateway_pb2 import Refusal
@@ -50,9 +50,9 @@ def run(
     photos = [photo for path in paths for photo in finder.find(path)]
     if not photos:
         raise InvalidInputError(f"no photos found; skipped {finder.skipped} other files")
-    # With its name forgotten, `--csv *.jpg` would write over the first photo.
-    if csv and csv.exists() and csv.stat().st_size and csv.suffix.lower() != ".csv":
-        raise InvalidInputError(f"{csv} exists and is not a CSV; choose another name for the table")
+    replaces = bool(csv and csv.exists() and csv.stat().st_size)
+    if csv and replaces:
+        _check_is_ours(csv)
     folders = [
         PictureFolder(folder, field, suffix, photos)
         for folder, field, suffix in (
@@ -86,6 +86,9 @@ def run(
             if not display.shown:
                 raise
             stop = error  # Held back until the CSV of what was done is saved.
+        if replaces and refused == display.shown:
+            typer.echo(f"no photo was read, so {csv} is left as it was", err=True)
+            raise stop or typer.Exit(1)
     if stop:
         raise stop
     notes = [
@@ -97,3 +100,13 @@ def run(
     ]
     typer.echo("; ".join(str(note) for note in notes if note), err=True)
     raise typer.Exit(1 if refused else 0)
+
+
+def _check_is_ours(csv: Path) -> None:
+    """Only earlier results are replaced: not a photo, a table of plots, or results with notes."""
+    with csv.open(encoding="utf-8-sig", errors="replace") as file:
+        header = tuple(file.readline(1000).rstrip().split(","))
+    if header not in (DIAGNOSIS_COLUMNS, SEVERITY_COLUMNS):
+        raise InvalidInputError(
+            f"{csv} exists and is not a table as Leafscope wrote it; choose another name"
+        )

@@ -1,21 +1,18 @@
 """Results on standard output, as a table that grows or as JSON lines, with a progress bar."""
 
-from collections.abc import Mapping, Sequence
 from typing import Self
 
 from google.protobuf.message import Message
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
-from rich.table import Table
-from rich.text import Text
 
 from leafscope import results
 from leafscope.cli.layouts import Column, Layout
 from leafscope.tables import Cells
+from leafscope.terminal import harmless, print_rows
 from leafscope.v1.classification_pb2 import DescribeModelResponse
 
 _STYLES = {"diseased": "red", "healthy": "green", "uncertain": "yellow"}
-_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 
 
 class Display:
@@ -75,7 +72,7 @@ class Display:
         # On a terminal the bar's console prints, which keeps the bar below the rows.
         beside_bar = self._console.is_terminal and not self._progress.disable
         console = self._progress.console if beside_bar else self._console
-        console.print(Text(line.rstrip().translate(_CONTROLS), style))
+        console.print(harmless(line.rstrip(), style))
 
 
 def _filled(column: Column, found: Cells) -> str:
@@ -88,30 +85,6 @@ def _filled(column: Column, found: Cells) -> str:
 def print_json(result: Message) -> None:
     """Flushed, so that a program reading the pipe gets each result as it comes."""
     print(results.as_json(result), flush=True)
-
-
-def print_rows(rows: Sequence[Mapping[str, object]]) -> None:
-    """A whole table, headed by the rows' keys."""
-    table = Table(box=None, pad_edge=False)
-    for key, value in rows[0].items():
-        title = key.replace("_percent", " %").replace("_", " ")
-        table.add_column(
-            title,
-            justify="left" if isinstance(value, str) else "right",
-            overflow="fold",
-            no_wrap=not table.columns,
-        )
-    for row in rows:
-        table.add_row(*(Text(_shown(value).translate(_CONTROLS)) for value in row.values()))
-    console = Console()
-    if not console.is_terminal:
-        console.width = 200
-    console.print(table)
-    console.line()
-
-
-def _shown(value: object) -> str:
-    return f"{value:.1f}" if isinstance(value, float) else "-" if value is None else str(value)
 
 
 def print_labels(model: DescribeModelResponse) -> None:

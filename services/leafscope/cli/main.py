@@ -1,5 +1,6 @@
 """Gathers the commands. Each imports what it works with only when it runs, so help is instant."""
 
+import os
 from importlib.metadata import entry_points, version
 from typing import Annotated, Any
 
@@ -8,6 +9,16 @@ from typer.core import TyperGroup
 
 from leafscope.cli import augment, photos, serve, survey
 from leafscope.errors import InvalidInputError, LeafscopeError, SetupError
+
+_OWN_COMMANDS = (
+    photos.diagnose,
+    photos.severity,
+    photos.explain,
+    photos.labels,
+    augment.augment,
+    survey.survey,
+    serve.serve,
+)
 
 
 class _Commands(TyperGroup):
@@ -39,18 +50,19 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     _: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    pass
+    # These keep every core busy with a photo each, so threads within a photo would only compete.
+    if context.invoked_subcommand in (command.__name__ for command in _OWN_COMMANDS):
+        for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+            os.environ.setdefault(name, "1")
 
 
-for _command in (photos.diagnose, photos.severity, photos.explain, photos.labels):
+for _command in _OWN_COMMANDS:
     app.command()(_command)
-app.command()(augment.augment)
-app.command()(survey.survey)
-app.command()(serve.serve)
 for _entry in entry_points(group="leafscope.commands"):
     if isinstance(_found := _entry.load(), typer.Typer):
         app.add_typer(_found, name=_entry.name)

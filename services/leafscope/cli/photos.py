@@ -52,7 +52,8 @@ def severity(
     from leafscope.cli import batch, layouts
     from leafscope.client import Client
     from leafscope.severity.grading import apply_rule
-    from leafscope.severity.rules import Rules, method_named
+    from leafscope.severity.methods import method_named
+    from leafscope.severity.rules import Rules
     from leafscope.v1.severity_pb2 import MeasureResponse
 
     method = method_named(method)

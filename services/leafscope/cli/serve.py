@@ -99,11 +99,30 @@ def serve(
 
     import asyncio
 
-    from leafscope import serving
+    from leafscope.server import process
     from leafscope.telemetry import logs, traces
 
     logs.start_logging(log_level)
     traces.start_tracing(name)
-    models = classifier, segmenter, rules, generator, style_network, tfserving, tfserving_model
-    listening = Listening(host, port, http_port, metrics_port, queue, api_keys, tls, mutual_tls)
-    asyncio.run(serving.serve(name, Backends(*models, **servers, tls=backend_tls), listening))
+    backends = Backends(
+        classifier=classifier,
+        segmenter=segmenter,
+        rules=rules,
+        generator=generator,
+        style_network=style_network,
+        tfserving=tfserving,
+        tfserving_model=tfserving_model,
+        tls=backend_tls,
+        **servers,
+    )
+    listening = Listening(
+        host=host,
+        port=port,
+        http_port=http_port,
+        metrics_port=metrics_port,
+        queue=queue,
+        api_keys=api_keys,
+        tls=tls,
+        mutual_tls=mutual_tls,
+    )
+    asyncio.run(process.serve(name, backends, listening))

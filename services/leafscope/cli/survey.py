@@ -18,11 +18,11 @@ def survey(
     ] = None,
 ) -> None:
     """Summarise results by plot and date, with AUDPC, AUDPS and progress curves."""
-    from leafscope.cli.display import print_rows
     from leafscope.survey import chart, statistics
     from leafscope.survey.joining import join
     from leafscope.survey.results import read_results
     from leafscope.tables import table_writer
+    from leafscope.terminal import print_rows
 
     joined = join(read_results(results), table, date_order)
     assessments = statistics.assess(joined)

@@ -52,7 +52,11 @@ class Client:
         style_network: str = Backends.style_network,
     ) -> None:
         backends = Backends(
-            _path(classifier), _path(segmenter), _path(rules), _path(generator), style_network
+            classifier=_path(classifier),
+            segmenter=_path(segmenter),
+            rules=_path(rules),
+            generator=_path(generator),
+            style_network=style_network,
         )
         if server and backends != Backends():
             raise SetupError(

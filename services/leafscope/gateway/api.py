@@ -1,7 +1,6 @@
 """Every call of the API, from request to response, with no transport."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TypeVar
 
 from leafscope import extras
@@ -13,7 +12,7 @@ from leafscope.gateway.backends import AugmentationBackend, ClassificationBacken
 from leafscope.gateway.diagnosis import diagnose
 from leafscope.gateway.remote import RemoteAugmentation, RemoteClassification, RemoteSeverity
 from leafscope.imaging.messages import pixels_of
-from leafscope.parallel import in_parallel
+from leafscope.parallel import LoadedOnce, in_parallel
 from leafscope.results import refusal
 from leafscope.settings import Backends
 from leafscope.severity.service import SeverityMeter
@@ -38,7 +37,7 @@ class LocalApi:
     def __init__(self, backends: Backends) -> None:
         self._backends = backends
 
-    @cached_property
+    @LoadedOnce
     def classification(self) -> ClassificationBackend:
         if address := self._backends.classification_server:
             return RemoteClassification(address, self._backends.tls)
@@ -50,13 +49,13 @@ class LocalApi:
             return ServedClassifier(TFServing(address, self._backends.tfserving_model))
         return Classifier.load(self._backends.classifier)
 
-    @cached_property
+    @LoadedOnce
     def severity(self) -> SeverityBackend:
         if address := self._backends.severity_server:
             return RemoteSeverity(address, self._backends.tls)
         return SeverityMeter.load(self._backends.segmenter, self._backends.rules)
 
-    @cached_property
+    @LoadedOnce
     def augmentation(self) -> AugmentationBackend:
         if address := self._backends.augmentation_server:
             return RemoteAugmentation(address, self._backends.tls)

@@ -23,6 +23,8 @@ from leafscope.models.runtime import Floats
 from leafscope.rpc.channels import Channel
 from leafscope.rpc.connection import Connection
 
+# They would add to a full queue.
+_NO_RETRIES = (("grpc.enable_retries", 0),)
 _ONE_ROW = {ROWS: np.zeros(1, np.int32)}
 
 
@@ -32,6 +34,8 @@ class ModelChangedError(UnavailableError):
 
 class _Connection(Connection):
     def foreign(self, code: grpc.StatusCode, details: str) -> LeafscopeError:
+        if "scheduling queue" in details:  # A full batch queue comes as UNAVAILABLE.
+            code = grpc.StatusCode.RESOURCE_EXHAUSTED
         match code:
             case grpc.StatusCode.NOT_FOUND:
                 return ModelChangedError("TF Serving has no such model or version loaded")
@@ -40,8 +44,8 @@ class _Connection(Connection):
             # The photo is ours and well formed by now, so neither is the caller's fault.
             case grpc.StatusCode.INVALID_ARGUMENT | grpc.StatusCode.FAILED_PRECONDITION:
                 return SetupError(
-                    "TF Serving's model has no such label, signature or input; check "
-                    "--tfserving-model, and publish it with `leafscope export --repository`"
+                    "TF Serving refuses the call; check --tfserving-model, that its max_batch_size "
+                    "is 11 or more, and that `leafscope export --repository` published the model"
                 )
         return super().foreign(code, details)
 
@@ -50,7 +54,7 @@ class TFServing:
     """One model on a server. `model` is NAME for its latest version, NAME:VERSION or NAME:LABEL."""
 
     def __init__(self, address: str, model: str) -> None:
-        self._connection = _Connection("TF Serving", Channel(address, tls=False))
+        self._connection = _Connection("TF Serving", Channel(address, False, _NO_RETRIES))
         name, _, choice = model.partition(":")
         self._spec = model_pb2.ModelSpec(name=name)
         if choice.isdecimal():

@@ -1,1 +1,1 @@
-"""gRPC plumbing that all services share: connections, servicers and the server."""
+"""Calling another process over gRPC: channels, retries, deadlines and statuses."""

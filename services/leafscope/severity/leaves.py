@@ -86,7 +86,9 @@ def fill_lesions(mask: Mask) -> Mask:
 def lesion_count(mask: Mask) -> int:
     """Count the separate lesions, leaving out specks of under a ten-thousandth of the leaf."""
     lesions = mask == LESION
-    areas = np.bincount(np.asarray(cv2.connectedComponents(lesions.view(np.uint8))[1], np.int32)[lesions])
+    areas = np.bincount(
+        np.asarray(cv2.connectedComponents(lesions.view(np.uint8))[1], np.int32)[lesions]
+    )
     least_area = max(_LEAST_LESION_SHARE * np.count_nonzero(_leaves(mask)), 2)
     return int(np.count_nonzero(areas >= least_area))
 

@@ -7,13 +7,11 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from leafscope.documents import Section
-from leafscope.errors import InvalidInputError
 from leafscope.labels import crop_of, label_named, snake_case
+from leafscope.severity.methods import DEFAULT_METHOD, METHODS
 
 StageName = Literal["healthy", "early", "middle", "late"]
 STAGES: tuple[StageName, ...] = get_args(StageName)
-Method = Literal["network", "paper-threshold", "otsu"]
-METHODS: tuple[Method, ...] = get_args(Method)
 ANY_LABEL = "*"
 
 _AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
@@ -22,14 +20,6 @@ _Percent = Annotated[
     BeforeValidator(lambda value: value.rstrip("% ") if isinstance(value, str) else value),
     Field(ge=0, le=100),
 ]
-
-
-def method_named(name: str) -> Method:
-    """The method that a caller means; with no name, the default."""
-    for method in METHODS:
-        if snake_case(name or METHODS[0]) == snake_case(method):
-            return method
-    raise InvalidInputError(f"there is no method {name[:50]!r}; choose from {', '.join(METHODS)}")
 
 
 class Grade(Section):
@@ -52,8 +42,15 @@ class Rule(Section):
 
     name: str
     labels: list[str] = Field(default=[ANY_LABEL], min_length=1)
-    methods: list[Annotated[Method, _AnyCase]] = Field(default=["network"], min_length=1)
+    methods: list[Annotated[str, _AnyCase]] = Field(default=[DEFAULT_METHOD], min_length=1)
     grades: list[Grade] = Field(min_length=2)
+
+    @field_validator("methods")
+    @classmethod
+    def _known(cls, methods: list[str]) -> list[str]:
+        if not set(methods) <= set(METHODS):
+            raise ValueError(f"choose from {', '.join(METHODS)}")
+        return methods
 
     @field_validator("labels")
     @classmethod
@@ -110,12 +107,16 @@ class Rules:
         return [rule for file in self._files[:-1] for rule in file.rules]
 
     def find(self, label: str, method: str) -> Rule:
-        """In each file, the rule for the label, else for its crop, else for any label."""
+        """In each file, the rule for the label, else for its crop, else for any label.
+
+        A method that has no rule at all is graded as the default one is.
+        """
         label = label_named(label)
         return next(
             rule
+            for measure in (method, DEFAULT_METHOD)
             for file in self._files
             for wanted in (label, crop_of(label), ANY_LABEL)
             for rule in file.rules
-            if wanted in rule.labels and method in rule.methods
+            if wanted in rule.labels and measure in rule.methods
         )

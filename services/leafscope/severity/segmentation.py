@@ -73,7 +73,7 @@ class Segmenter:
             pixels, _warp(box, pixels, band_size), band_size, borderMode=cv2.BORDER_REFLECT
         )
         square = np.vstack(np.hsplit(band, strips), dtype=np.uint8)
-        square = cv2.copyMakeBorder(square, 0, self._size - len(square), 0, 0, cv2.BORDER_REPLICATE)
+        square = square.take(np.arange(self._size), axis=0, mode="clip")  # Repeats the last row.
 
         logits = self._run(square[np.newaxis].astype(np.float32))[0]
         classes = _classes(logits, square)[: strip_height * strips]

@@ -1,6 +1,5 @@
 """The severity service: masks, percent, stage."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -8,16 +7,15 @@ import numpy as np
 
 from leafscope import calls
 from leafscope.imaging import Pixels
-from leafscope.imaging.quality import flaw
-from leafscope.models.bundle import SHIPPED, Bundle
-from leafscope.models.litert import LiteRTRuntime
+from leafscope.models.bundle import Bundle
+from leafscope.models.loading import load
 from leafscope.models.runtime import Runtime
 from leafscope.severity import pictures
 from leafscope.severity.grading import apply_rule, horsfall_barratt_class
-from leafscope.severity.leaves import LESION, Mask, dominant_leaf, has_leaf, lesion_count
-from leafscope.severity.rules import Method, Rules, method_named
+from leafscope.severity.leaves import LESION, lesion_count
+from leafscope.severity.methods import METHODS, method_named
+from leafscope.severity.rules import Rules
 from leafscope.severity.segmentation import Segmenter
-from leafscope.severity.thresholds import fixed_threshold, otsu_threshold
 from leafscope.v1.severity_pb2 import MeasureResponse, Severity
 
 
@@ -30,17 +28,11 @@ class SeverityMeter:
             lambda images: runtime.run(network.name, images)["logits"], network.input_size
         )
         self._rules = rules
-        self._methods: dict[Method, Callable[[Pixels], Mask | str]] = {
-            "network": self._dominant_leaf,
-            "paper-threshold": fixed_threshold,
-            "otsu": otsu_threshold,
-        }
 
     @classmethod
     def load(cls, folder: Path | None = None, rules: Path | None = None) -> Self:
-        """Run a bundle, by default the shipped one, on LiteRT."""
-        bundle = Bundle.open(folder or SHIPPED["segmenter"], "segmentation")
-        return cls(bundle, LiteRTRuntime(bundle), Rules(rules))
+        """Run a bundle, by default the shipped one, in this process."""
+        return cls(*load("segmentation", folder), Rules(rules))
 
     def measure(
         self,
@@ -53,7 +45,7 @@ class SeverityMeter:
     ) -> MeasureResponse:
         method = method_named(method)
         with calls.step("segment"):
-            mask = self._methods[method](pixels)
+            mask = METHODS[method](pixels, self._segmenter)
         if isinstance(mask, str):
             return MeasureResponse(severity_reason=mask)
         leaf_area = np.count_nonzero(mask)
@@ -71,14 +63,3 @@ class SeverityMeter:
             overlay_jpeg=pictures.overlay_jpeg(pixels, mask) if include_overlay else None,
             mask_png=pictures.mask_png(mask) if include_mask else None,
         )
-
-    def _dominant_leaf(self, pixels: Pixels) -> Mask | str:
-        """The leaf's mask, or the reason that there is none."""
-        if reason := flaw(pixels):
-            return reason
-        mask = self._segmenter.segment(pixels)
-        if not has_leaf(mask):
-            return "No leaf was found. Photograph one leaf, close up, on a plain background."
-        if (leaf := dominant_leaf(mask)) is None:
-            return "No one leaf dominates the photo. Photograph one leaf on a plain background."
-        return leaf

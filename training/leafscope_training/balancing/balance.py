@@ -1,26 +1,18 @@
 """From a dataset to a balanced one: plan, make what is missing, and only then list it."""
 
-import hashlib
 import shutil
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
-import ray
-from ray.util import ActorPool
-
-from leafscope.cli.display import print_rows
-from leafscope.client import Client
-from leafscope.errors import InvalidInputError, LeafscopeError, SetupError
+from leafscope.errors import InvalidInputError, SetupError
 from leafscope.imaging import read
 from leafscope.outputs import DRAFT_PREFIX
 from leafscope.parallel import in_parallel
-from leafscope_training import ray_cluster
-from leafscope_training.balancing.maker import Augmentation, Maker
-from leafscope_training.balancing.mix import divide
-from leafscope_training.balancing.plan import Order, orders
+from leafscope.terminal import print_rows
+from leafscope_training.balancing.maker import Augmentation, make_all
+from leafscope_training.balancing.plan import plan
 from leafscope_training.dataset.manifest import (
     Photo,
     commonest_settings,
@@ -28,7 +20,6 @@ from leafscope_training.dataset.manifest import (
     read_manifest,
     write_manifest,
 )
-from leafscope_training.progress import progress_bars
 
 _Say = Callable[[str], None]
 
@@ -55,7 +46,7 @@ def balance(
     with how.client() as client:
         planned = plan(photos, per_class, mix, seed, client, say)
     folder.mkdir(parents=True, exist_ok=True)
-    for draft in list(out.rglob(f"{DRAFT_PREFIX}*")):  # What a killed run was writing.
+    for draft in list(folder.rglob(f"{DRAFT_PREFIX}*")):  # What a killed run was writing.
         shutil.rmtree(draft)
 
     made = {
@@ -63,7 +54,7 @@ def balance(
     }
     missing = {o: [p.path for p in own] for o, own in made.items() if not own[-1].path.exists()}
     if missing:
-        _make(missing, how, ray_address)
+        make_all(missing, how, ray_address)
     settings = commonest_settings(photos)
     synthetic = [
         replace(p, setting=p.setting or settings[p.label]) for own in made.values() for p in own
@@ -84,69 +75,6 @@ def _readable(photos: list[Photo], say: _Say) -> list[Photo]:
         return ""
 
     return [photo for photo, bad in zip(photos, in_parallel(fault, photos), strict=True) if not bad]
-
-
-def plan(
-    photos: list[Photo], per_class: int, mix: dict[str, float], seed: int, client: Client, say: _Say
-) -> list[tuple[Order, str]]:
-    """Each order, with a fingerprint of the generator where one makes it."""
-    present, sources = Counter(p.label for p in photos if p.split == "train"), defaultdict(list)
-    for photo in photos:
-        if photo.is_source and present[photo.label] < per_class:
-            sources[photo.label].append(photo)
-
-    @cache
-    def style_fault() -> str:
-        try:
-            next(client.augment(next(iter(sources.values()))[0].path, method="style", steps=1))
-        except SetupError as error:
-            return str(error)
-        return ""
-
-    planned, passed_on = [], defaultdict(list)
-    for label, own in sorted(sources.items()):
-        counts = Counter(divide(per_class - present[label], mix))
-        generator = _generator_for(label, client) if counts["dcgan"] else ""
-        faults = {
-            "dcgan": not generator and "the generator does not draw them",
-            "style": counts["style"]
-            and ("one photo has no classmate" if len(own) < 2 else style_fault()),
-        }
-        for method, fault in faults.items():
-            if fault and counts[method]:
-                passed_on[method, fault].append(label)
-                counts["basic"] += counts.pop(method)
-        for method, count in sorted(counts.items()):
-            planned += [
-                (o, generator * (method == "dcgan")) for o in orders(method, count, own, seed)
-            ]
-    for (method, fault), labels in passed_on.items():
-        say(
-            f"basic takes {method}'s share of {len(labels)} labels, as {fault}: {', '.join(labels)}"
-        )
-    return planned
-
-
-def _generator_for(label: str, client: Client) -> str:
-    try:
-        return hashlib.sha256(next(client.augment(method="dcgan", label=label)).jpeg).hexdigest()
-    except InvalidInputError:
-        return ""
-
-
-def _make(missing: dict[Order, list[Path]], how: Augmentation, address: str | None) -> None:
-    with ray_cluster.connected(address), progress_bars() as progress:
-        actor = ray.remote(num_cpus=1, max_restarts=3, max_task_retries=3)(Maker)
-        count = min(max(int(ray.cluster_resources().get("CPU", 0)), 1), len(missing))
-        pool = ActorPool([actor.remote(how) for _ in range(count)])
-        bar = progress.add_task("making photos", total=sum(map(len, missing.values())))
-        try:
-            for done in pool.map_unordered(
-                lambda maker, job: maker.fill.remote(*job), list(missing.items())
-            ):
-                progress.advance(bar, done)
-        except ray.exceptions.RayTaskError as error:
-            raise (error.cause if isinstance(error.cause, LeafscopeError) else error) from None
 
 
 def _print_counts(photos: list[Photo]) -> None:

@@ -4,13 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import ray
+from ray.util import ActorPool
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
 from leafscope.augmentation.limits import SLOWEST_SECONDS
 from leafscope.client import Client, OverloadedError
+from leafscope.errors import LeafscopeError
 from leafscope.outputs import whole
 from leafscope.v1.augmentation_pb2 import AugmentResponse
+from leafscope_training import ray_cluster
 from leafscope_training.balancing.plan import Order
+from leafscope_training.progress import progress_bars
 
 
 @dataclass(frozen=True)
@@ -62,3 +67,19 @@ class Maker:
             steps=self._how.steps,
             size=self._how.size,
         )
+
+
+def make_all(missing: dict[Order, list[Path]], how: Augmentation, address: str | None) -> None:
+    """Fill the orders on every core of a Ray cluster."""
+    with ray_cluster.connected(address), progress_bars() as progress:
+        actor = ray.remote(num_cpus=1, max_restarts=3, max_task_retries=3)(Maker)
+        count = min(max(int(ray.cluster_resources().get("CPU", 0)), 1), len(missing))
+        pool = ActorPool([actor.remote(how) for _ in range(count)])
+        bar = progress.add_task("making photos", total=sum(map(len, missing.values())))
+        try:
+            for done in pool.map_unordered(
+                lambda maker, job: maker.fill.remote(*job), list(missing.items())
+            ):
+                progress.advance(bar, done)
+        except ray.exceptions.RayTaskError as error:
+            raise (error.cause if isinstance(error.cause, LeafscopeError) else error) from None

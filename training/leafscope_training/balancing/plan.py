@@ -2,13 +2,18 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from leafscope.client import Client
+from leafscope.errors import InvalidInputError, SetupError
 from leafscope.labels import snake_case
+from leafscope_training.balancing.mix import divide
 from leafscope_training.dataset.manifest import Photo, digest
 
 _MOST_IN_AN_ORDER = 16
@@ -47,6 +52,59 @@ class Order:
             )
             for index in range(self.count)
         ]
+
+
+def plan(
+    photos: list[Photo],
+    per_class: int,
+    mix: dict[str, float],
+    seed: int,
+    client: Client,
+    say: Callable[[str], None],
+) -> list[tuple[Order, str]]:
+    """Each order, with a fingerprint of the generator where one makes it."""
+    present, sources = Counter(p.label for p in photos if p.split == "train"), defaultdict(list)
+    for photo in photos:
+        if photo.is_source and present[photo.label] < per_class:
+            sources[photo.label].append(photo)
+
+    @cache
+    def style_fault() -> str:
+        try:
+            next(client.augment(next(iter(sources.values()))[0].path, method="style", steps=1))
+        except SetupError as error:
+            return str(error)
+        return ""
+
+    planned, passed_on = [], defaultdict(list)
+    for label, own in sorted(sources.items()):
+        counts = Counter(divide(per_class - present[label], mix))
+        generator = _generator_for(label, client) if counts["dcgan"] else ""
+        faults = {
+            "dcgan": not generator and "the generator does not draw them",
+            "style": counts["style"]
+            and ("one photo has no classmate" if len(own) < 2 else style_fault()),
+        }
+        for method, fault in faults.items():
+            if fault and counts[method]:
+                passed_on[method, fault].append(label)
+                counts["basic"] += counts.pop(method)
+        for method, count in sorted(counts.items()):
+            planned += [
+                (o, generator * (method == "dcgan")) for o in orders(method, count, own, seed)
+            ]
+    for (method, fault), labels in passed_on.items():
+        say(
+            f"basic takes {method}'s share of {len(labels)} labels, as {fault}: {', '.join(labels)}"
+        )
+    return planned
+
+
+def _generator_for(label: str, client: Client) -> str:
+    try:
+        return hashlib.sha256(next(client.augment(method="dcgan", label=label)).jpeg).hexdigest()
+    except InvalidInputError:
+        return ""
 
 
 def orders(method: str, count: int, sources: Sequence[Photo], seed: int) -> Iterator[Order]:

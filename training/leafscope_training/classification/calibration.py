@@ -8,23 +8,23 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from leafscope.classification.decision import Decision, Look, decide, probabilities, settles
+from leafscope.classification.decision import Decision, Look, cascade, decide, probabilities
 from leafscope.labels import NO_LEAF
 from leafscope.models.manifest import Calibration, Label, Manifest, Pass
 from leafscope.models.runtime import Floats
 from leafscope_training.classification.catalogue import describe
+from leafscope_training.dataset.splits import LEAST_VAL_PHOTOS
 from leafscope_training.recipe import Abstention
 
 NEVER = 2.0
 """A threshold that no probability reaches."""
 
 _FAMILIAR_SHARES = (0.7, 0.99)
-_LEAST_VAL_PHOTOS = 5
 _LEAST_LABEL_PRECISION = 0.8
 
 
 @dataclass(frozen=True)
-class Trial:
+class SeenPhoto:
     """One photo seen by every pass. `truth` is its label's index, or None for another crop."""
 
     looks: list[Look]
@@ -32,19 +32,19 @@ class Trial:
 
 
 def calibrated(
-    manifest: Manifest, trials: Sequence[Trial], settings: dict[str, list[str]], goals: Abstention
+    manifest: Manifest, seen: Sequence[SeenPhoto], settings: dict[str, list[str]], goals: Abstention
 ) -> Manifest:
     """The manifest with thresholds for each pass and setting, label facts, and val figures."""
     labels = [describe(each.label) for each in manifest.labels]
     passes = []
     for depth, each in enumerate(manifest.passes, start=1):
-        found = {s: calibrate(trials, depth, s, labels, goals) for s in settings[each.name]}
+        found = {s: calibrate(seen, depth, s, labels, goals) for s in settings[each.name]}
         passes.append(each.model_copy(update={"calibrations": found}))
-    known = [trial for trial in trials if trial.truth is not None]
-    truths = [trial.truth for trial in trials if trial.truth is not None]
+    known = [photo for photo in seen if photo.truth is not None]
+    truths = [photo.truth for photo in seen if photo.truth is not None]
     labels = without_weak_labels(labels, [replay(t, passes, labels) for t in known], truths)
 
-    decisions = [replay(trial, passes, labels) for trial in known]
+    decisions = [replay(photo, passes, labels) for photo in known]
     right = np.equal([each.ranking[0] for each in decisions], truths)
     answered = np.array([not each.doubt for each in decisions])
     shares = {"top1": right, "answered": answered, "right_when_answered": right[answered]}
@@ -53,18 +53,18 @@ def calibrated(
 
 
 def calibrate(
-    trials: Sequence[Trial], depth: int, setting: str, labels: Sequence[Label], goals: Abstention
+    seen: Sequence[SeenPhoto], depth: int, setting: str, labels: Sequence[Label], goals: Abstention
 ) -> Calibration:
     """For the first `depth` passes, on the photos that the last of them takes for `setting`."""
-    trials = [trial for trial in trials if trial.looks[depth - 1].setting == setting]
-    weights = mixing_weights([trial for trial in trials if trial.truth is not None], depth)
-    chances = np.array([probabilities(t.looks[:depth], weights) for t in trials])
-    chances = chances.reshape(len(trials), len(labels))
+    seen = [photo for photo in seen if photo.looks[depth - 1].setting == setting]
+    weights = mixing_weights([photo for photo in seen if photo.truth is not None], depth)
+    chances = np.array([probabilities(t.looks[:depth], weights) for t in seen])
+    chances = chances.reshape(len(seen), len(labels))
     best, confidence = chances.argmax(axis=1), chances.max(axis=1)
-    distances = np.array([trial.looks[depth - 1].distance for trial in trials])
+    distances = np.array([photo.looks[depth - 1].distance for photo in seen])
     is_leaf = np.array([labels[index].label != NO_LEAF for index in best], bool)
-    known = np.array([trial.truth is not None for trial in trials], bool)
-    right = best == np.array([-1 if trial.truth is None else trial.truth for trial in trials])
+    known = np.array([photo.truth is not None for photo in seen], bool)
+    right = best == np.array([-1 if photo.truth is None else photo.truth for photo in seen])
 
     def threshold(goal: float, floor: float) -> float:
         return least_confidence(confidence[known & is_leaf], right[known & is_leaf], goal, floor)
@@ -80,13 +80,13 @@ def calibrate(
     )
 
 
-def mixing_weights(trials: Sequence[Trial], depth: int) -> list[float]:
+def mixing_weights(seen: Sequence[SeenPhoto], depth: int) -> list[float]:
     """Temperature scaling with a weight for each pass, drawn to an even mix where data is scant."""
     even = np.full(depth, 1 / depth)
-    if not trials:
+    if not seen:
         return [float(weight) for weight in even]
-    logits = np.array([[look.logits for look in trial.looks[:depth]] for trial in trials], float)
-    truths = np.arange(len(trials)), [trial.truth for trial in trials]
+    logits = np.array([[look.logits for look in photo.looks[:depth]] for photo in seen], float)
+    truths = np.arange(len(seen)), [photo.truth for photo in seen]
 
     def cost(weights: Floats) -> float:
         surprise = -log_softmax(np.einsum("p,npk->nk", weights, logits), axis=1)[truths].sum()
@@ -118,13 +118,9 @@ def greatest_distance(familiar: Floats, fooling: Floats, allowed: int) -> float:
     return round(float(np.clip(limit, *np.quantile(familiar, _FAMILIAR_SHARES))), 4)
 
 
-def replay(trial: Trial, passes: Sequence[Pass], labels: Sequence[Label]) -> Decision:
+def replay(photo: SeenPhoto, passes: Sequence[Pass], labels: Sequence[Label]) -> Decision:
     """What the service would decide."""
-    for depth, each in enumerate(passes, start=1):
-        looks = trial.looks[:depth]
-        if settles(looks, calibration := each.calibrations[looks[-1].setting]):
-            break
-    return decide(looks, calibration, labels)
+    return decide(*cascade(passes, photo.looks), labels)
 
 
 def without_weak_labels(
@@ -135,7 +131,7 @@ def without_weak_labels(
     result = []
     for index, label in enumerate(labels):
         right = [truth == index for answer, truth in answers if answer == index]
-        proved = truths.count(index) >= _LEAST_VAL_PHOTOS and any(right)
+        proved = truths.count(index) >= LEAST_VAL_PHOTOS and any(right)
         weak = label.label != NO_LEAF and not (proved and np.mean(right) >= _LEAST_LABEL_PRECISION)
         result.append(label.model_copy(update={"answerable": False}) if weak else label)
     return result

@@ -39,13 +39,18 @@ class PhotoExamples:
 class AugmentedExamples(PhotoExamples):
     """Random views of the photos and, where `no_leaf` is a label, some drawn non-leaves.
 
-    The photos in `plain` are only turned and mirrored, as is `plain_share` of other lab photos.
+    The photos in `plain` are only turned and mirrored, as is `plain_share` of the other leaves.
     """
 
     varies = True
 
     def __init__(
-        self, photos: Sequence[Photo], plain: Sequence[Photo], labels: Sequence[str], size: int, plain_share: float = 0
+        self,
+        photos: Sequence[Photo],
+        plain: Sequence[Photo],
+        labels: Sequence[str],
+        size: int,
+        plain_share: float = 0,
     ) -> None:
         super().__init__([*photos, *plain], labels, size)
         self._first_plain, self._plain_share = len(photos), plain_share
@@ -61,14 +66,18 @@ class AugmentedExamples(PhotoExamples):
             return self._example(non_leaf(rng), NO_LEAF)
         photo = self.photos[index]
         # Field photos are few and repeated, so plain views of them would be learnt by heart.
-        chance = self._plain_share if photo.setting == "lab" else 0
+        chance = 0 if photo.setting == "field" or photo.label == NO_LEAF else self._plain_share
         if index >= self._first_plain or (chance and rng.random() < chance):
             return self._example(turned_view(photo, rng), photo.label)
         return self._example(random_view(photo, rng, self._scenery), photo.label)
 
 
 def training_examples(
-    photos: Sequence[Photo], labels: Sequence[str], recipe: PassRecipe, seed: int, plain_share: float = 0
+    photos: Sequence[Photo],
+    labels: Sequence[str],
+    recipe: PassRecipe,
+    seed: int,
+    plain_share: float = 0,
 ) -> PhotoExamples:
     """One epoch: field photos repeated, and at most `per_class` of a label in each setting."""
     strata = defaultdict(list)
@@ -82,4 +91,6 @@ def training_examples(
     if not recipe.augment:
         return PhotoExamples(chosen, labels, recipe.size)
     plain = [photo for photo in dict.fromkeys(chosen) if photo.label != NO_LEAF]
-    return AugmentedExamples(chosen, plain if recipe.plain_views else [], labels, recipe.size, plain_share)
+    return AugmentedExamples(
+        chosen, plain if recipe.plain_views else [], labels, recipe.size, plain_share
+    )

@@ -9,10 +9,9 @@ from leafscope.classification.service import Classifier
 from leafscope.errors import SetupError
 from leafscope.imaging import read
 from leafscope.models.bundle import Bundle
-from leafscope.models.litert import LiteRTRuntime
 from leafscope.models.manifest import Manifest
 from leafscope.parallel import in_parallel
-from leafscope_training.classification.calibration import Trial, calibrated
+from leafscope_training.classification.calibration import SeenPhoto, calibrated
 from leafscope_training.classification.examples import PhotoExamples, training_examples
 from leafscope_training.classification.prototypes import prototypes_of
 from leafscope_training.dataset.manifest import Photo, digest, read_manifest, with_labels
@@ -68,18 +67,18 @@ class ClassificationTask(Task):
             settings[each.recipe.name] = sorted(set(prototypes.settings.tolist()))
         bundle = Bundle.seal(draft.folder, draft.manifest)
         others = [photo for photo in self._photos if photo.is_other_crop]
-        trials = self._trials(bundle, self._known("val") + others)
-        return calibrated(bundle.manifest, trials, settings, recipe.abstention)
+        seen = self._seen(bundle, self._known("val") + others)
+        return calibrated(bundle.manifest, seen, settings, recipe.abstention)
 
-    def _trials(self, bundle: Bundle, photos: list[Photo]) -> list[Trial]:
-        classifier = Classifier(bundle, LiteRTRuntime(bundle))
+    def _seen(self, bundle: Bundle, photos: list[Photo]) -> list[SeenPhoto]:
+        classifier = Classifier.load(bundle.folder)
 
-        def trial(photo: Photo) -> Trial:
+        def see(photo: Photo) -> SeenPhoto:
             pixels = read(photo.path)
             looks = [classifier.look(each, pixels) for each in bundle.manifest.passes]
-            return Trial(looks, None if photo.is_other_crop else self.labels.index(photo.label))
+            return SeenPhoto(looks, None if photo.is_other_crop else self.labels.index(photo.label))
 
-        return list(in_parallel(trial, photos))
+        return list(in_parallel(see, photos))
 
     def _known(self, split: str) -> list[Photo]:
         return [p for p in self._photos if p.split == split and not p.is_other_crop]

@@ -18,7 +18,7 @@ _SPLIT_NAMES = {
 }
 _NO_LEAF_NAMES = (NO_LEAF, "no_leaves", "background", "background_without_leaves")
 _HEALTHY_WORDS = {HEALTHY, "normal", "fresh"}
-_NEUTRAL_FOLDERS = ("images", "photos", "data", "dataset", "raw", "color")
+_NEUTRAL_FOLDERS = ("images", "photos", "data", "dataset", "raw", "color", "leaf", "leaves")
 _ALIASES = {
     **dict.fromkeys(("file", "filename", "file_name", "image", "photo", "filepath"), "path"),
     **dict.fromkeys(("class", "disease", "condition", "category"), "label"),
@@ -60,7 +60,7 @@ def label_from(names: Sequence[str], crop: str = "") -> str:
             crop, words = leading, words[length:]
             break
     meaning = set(words) - {"leaf", "leaves", "plant"}
-    condition = HEALTHY if meaning <= _HEALTHY_WORDS else "_".join(words)
+    condition = HEALTHY if meaning and meaning <= _HEALTHY_WORDS else "_".join(words)
     return f"{crop_named(crop) or _UNNAMED_CROP}/{condition}"
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,15 +12,14 @@ from rich.console import Console
 from rich.progress import track
 
 from leafscope.augmentation.provenance import fingerprint, provenance_of
-from leafscope.cli.display import print_rows
-from leafscope.errors import InvalidInputError
+from leafscope.errors import InvalidInputError, LeafscopeError
 from leafscope.imaging import Pixels, read
 from leafscope.parallel import in_parallel
+from leafscope.terminal import print_rows
 from leafscope.v1.augmentation_pb2 import Provenance
 from leafscope_training.dataset import duplicates, splits, synthetic
-from leafscope_training.dataset.manifest import SPLITS, Photo, write_manifest
+from leafscope_training.dataset.manifest import SPLITS, Photo, read_manifest, write_manifest
 
-_FEW_VAL_PHOTOS = 5
 _MOST_LISTED = 20
 
 
@@ -57,6 +57,7 @@ def scan(
             f"no photo can be used: {faults[0] if faults else 'all are synthetic'}"
         )
     photos, thumbnails = zip(*real, strict=True)
+    photos = _with_earlier_splits(photos, manifest)
     pairs = sorted({(min(pair), max(pair)) for pair in duplicates.copies(thumbnails)})
     listed = splits.split(splits.leaves_of(photos, pairs), seed)
     kept, barred = synthetic.admitted(
@@ -71,6 +72,10 @@ def scan(
     print_rows([{"label": name} | {s: counts[name, s] for s in SPLITS} for name in labels])
     _list("left out", faults, most=len(faults))
     _list("synthetic, left out as their sources are not in train", [str(p.path) for p in barred])
+    _list(
+        "drawn by a generator; check that it never saw your val or test photos",
+        [str(photo.path) for photo in kept if photo.made_from is None],
+    )
     alike = [(photos[a], photos[b]) for a, b in pairs]
     _list("near-duplicates, kept in one split", [f"{a.path} and {b.path}" for a, b in alike])
     _list(
@@ -78,11 +83,24 @@ def scan(
         [f"{a.path} and {b.path}" for a, b in alike if a.label != b.label],
     )
     _list(
-        f"labels with under {_FEW_VAL_PHOTOS} val photos, too few to be answered with confidence",
-        [name for name in labels if counts[name, "val"] < _FEW_VAL_PHOTOS],
+        f"labels with under {splits.LEAST_VAL_PHOTOS} val photos, too few to be answered with",
+        [name for name in labels if counts[name, "val"] < splits.LEAST_VAL_PHOTOS],
     )
     print(f"{len(listed)} photos of {len(labels)} labels in {manifest}")
     return len(faults)
+
+
+def _with_earlier_splits(photos: tuple[Photo, ...], manifest: Path) -> tuple[Photo, ...]:
+    """Dealt out again, the photos that a model was trained on would come to test it."""
+    earlier = {}
+    with suppress(LeafscopeError):
+        earlier = {photo.path.resolve(): photo.split for photo in read_manifest(manifest)}
+    return tuple(
+        replace(photo, split=earlier.get(photo.path.resolve(), photo.split))
+        if photo.split in ("", "train")
+        else photo
+        for photo in photos
+    )
 
 
 def _list(title: str, lines: list[str], most: int = _MOST_LISTED) -> None:

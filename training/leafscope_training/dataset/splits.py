@@ -9,6 +9,8 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from leafscope_training.dataset.manifest import SPLITS, Photo
 
+LEAST_VAL_PHOTOS = 5
+"""A label with fewer is never answered with."""
 _SHARES = {"train": 0.7, "val": 0.15, "test": 0.15}
 
 

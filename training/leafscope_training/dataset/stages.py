@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from leafscope.imaging import Pixels
-from leafscope.labels import HEALTHY, condition_of, crop_of
+from leafscope.labels import HEALTHY, NO_LEAF, condition_of, crop_of
+from leafscope.severity.methods import method_named
 from leafscope.severity.service import SeverityMeter
 from leafscope.v1.severity_pb2 import Stage
 from leafscope_training.dataset.manifest import Photo
@@ -13,10 +14,10 @@ class StageLabeller:
     """Healthy photos are taken as labelled, as in the paper; the others become `crop/stage`."""
 
     def __init__(self, method: str, rules: Path | None) -> None:
-        self._meter, self._method = SeverityMeter.load(rules=rules), method
+        self._meter, self._method = SeverityMeter.load(rules=rules), method_named(method)
 
     def __call__(self, photo: Photo, pixels: Pixels) -> str:
-        if condition_of(photo.label) == HEALTHY:
+        if condition_of(photo.label) in (HEALTHY, NO_LEAF) or photo.is_other_crop:
             return photo.label
         measured = self._meter.measure(pixels, label=photo.label, method=self._method)
         if not measured.HasField("severity"):

@@ -13,7 +13,7 @@ def admitted(
     """Those that may be trained on, marked, and those that may not.
 
     `real` holds the real photos by fingerprint, already split. A photo is admitted only if all
-    that it was made from is known to be in train.
+    that it was made from is known to be in train. A generator's photo names no sources.
     """
     kept, barred = [], []
     for photo, provenance in synthetic:

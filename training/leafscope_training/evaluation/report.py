@@ -10,12 +10,13 @@ from matplotlib.figure import Figure
 from leafscope.errors import SetupError
 from leafscope.models.bundle import Bundle
 from leafscope.outputs import whole
-from leafscope.severity.rules import METHODS
+from leafscope.severity.methods import METHODS
 from leafscope.severity.service import SeverityMeter
 from leafscope_training.dataset.manifest import read_manifest
+from leafscope_training.dataset.rated import rated_photos
 from leafscope_training.evaluation import plots, scores, severity
+from leafscope_training.evaluation.data_uris import embedded_figure, embedded_thumbnail
 from leafscope_training.evaluation.diagnosing import Case, diagnose_all
-from leafscope_training.evaluation.embedding import embedded_figure, embedded_thumbnail
 from leafscope_training.evaluation.severity import Figures
 
 _GRID = 24
@@ -87,7 +88,7 @@ def _classifier(bundle: Bundle, data: Path, split: str) -> _Report:
 
 
 def _segmenter(bundle: Bundle, data: Path, split: str) -> _Report:
-    meter, rated = SeverityMeter.load(bundle.folder), severity.rated_photos(data, split)
+    meter, rated = SeverityMeter.load(bundle.folder), rated_photos(data, split)
     photos = read_manifest(data) if (data / "photos").is_dir() else []
     photos = [photo for photo in photos if photo.split == split]
     by_method: dict[str, Figures] = {

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from statistics import fmean
 from typing import TypeAlias
 
@@ -16,41 +14,14 @@ from leafscope.imaging import Pixels, read, resize
 from leafscope.labels import HEALTHY, condition_of
 from leafscope.parallel import in_parallel
 from leafscope.severity.service import SeverityMeter
-from leafscope.tables import read_table
 from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.rated import RatedPhoto
 from leafscope_training.scenes import Mask, paste
 
 Figures: TypeAlias = dict[str, dict[str, float]]
 """By group of photos, then by the figure's name."""
 
 _WORSE_GRADE = "serious"
-
-
-@dataclass(frozen=True)
-class RatedPhoto:
-    """A photo with its true percentage, or with a grade that is `serious` or milder."""
-
-    path: Path
-    mask: Path | None
-    group: str
-    percent: float | None
-    grade: str
-
-
-def rated_photos(data: Path, split: str) -> list[RatedPhoto]:
-    """One split of `data/severity/manifest.csv`."""
-    folder = data / "severity"
-    return [
-        RatedPhoto(
-            folder / row.need("path"),
-            folder / row.get("mask") if row.get("mask") else None,
-            row.need("set"),
-            row.percent("percent") if row.get("percent") else None,
-            row.get("grade"),
-        )
-        for row in read_table(folder / "manifest.csv", ("path", "set", "split"))
-        if row.get("split") == split
-    ]
 
 
 def concordance(first: ArrayLike, second: ArrayLike) -> float:

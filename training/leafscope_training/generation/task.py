@@ -85,7 +85,7 @@ class GenerationTask(Task):
 
     def finish(self, draft: Bundle, recipe: Recipe, trained: list[TrainedPass]) -> Manifest:
         """Offer only the labels whose samples are recognised as such, and are not all alike."""
-        generator, rng = Generator(draft), np.random.default_rng(1)
+        generator, rng = Generator.load(draft.folder), np.random.default_rng(1)
         labels, figures = [], dict[str, float]()
         for each in draft.manifest.labels:
             samples = [generator.sample(each.label, rng) for _ in range(_JUDGED)]

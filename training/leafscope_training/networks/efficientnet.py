@@ -11,6 +11,8 @@ _STAGE_ENDS = {2: "block2b_add", 3: "block3b_add", 4: "block4c_add", 5: "block5c
 
 def efficientnet_lite0(size: int, classes: int, dropout: float, frozen_stages: int = 3) -> Network:
     """Batch norm keeps its pretrained statistics: that is faster, and the same on any batch."""
+    if frozen_stages not in _STAGE_ENDS:
+        raise ValueError("frozen_stages is from 2 to 5")
     body = backbone("timm/efficientnet_lite0.ra_in1k", input_shape=(size, size, 3))
     for layer in body.layers:
         layer.trainable = not isinstance(layer, layers.BatchNormalization)

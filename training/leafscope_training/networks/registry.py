@@ -19,10 +19,10 @@ NETWORKS: dict[str, Callable[..., Network]] = {
     "dcgan": dcgan,
     "dcnn": dcnn,
     "dinov2_small": dinov2_small,
-    "unet": lambda size, classes, dropout: Network(unet(size)),
     "efficientnet_lite0": efficientnet_lite0,
     "inception_v3": comparison.inception_v3,
     "resnet50": comparison.resnet50,
+    "unet": unet,
     "vgg16": comparison.vgg16,
     "vgg16_stages": comparison.vgg16_stages,
 }

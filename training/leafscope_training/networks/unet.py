@@ -7,14 +7,15 @@ resolution, where a CPU waits for memory.
 import keras
 from keras import KerasTensor, layers
 
-_CLASSES = 3
+from leafscope_training.networks.network import Network
+
 _STEM_WIDTH = 16
 _WIDTHS = (24, 40, 64, 96)
 _STRIDE = 2 ** (len(_WIDTHS) + 1)
 
 
-def unet(size: int) -> keras.Model:
-    """Map RGB in 0..255 to three logits a pixel. The weights fit every `size`."""
+def unet(size: int, classes: int, dropout: float) -> Network:
+    """Map RGB in 0..255 to logits for each pixel. The weights fit every `size`."""
     if size % _STRIDE:
         raise ValueError(f"The U-Net's size must be a multiple of {_STRIDE}, not {size}.")
     pixels = keras.Input((size, size, 3), name="pixels")
@@ -27,6 +28,8 @@ def unet(size: int) -> keras.Model:
         features = _convolve(features, width, stride=2)
         features = layers.Add()([features, _convolve(features, width)])
 
+    if dropout:
+        features = layers.SpatialDropout2D(dropout)(features)
     # Yellow is a lesion on a green leaf and healthy on a yellow one, so every level of the decoder
     # is told what the whole view looks like.
     context = layers.GlobalAveragePooling2D(keepdims=True)(features)
@@ -38,8 +41,8 @@ def unet(size: int) -> keras.Model:
 
     features = layers.Conv2D(_STEM_WIDTH, 1, activation="relu")(features)
     # Each feature vector labels its own four pixels, which keeps pustules that upsampling blurs.
-    logits = layers.Conv2DTranspose(_CLASSES, 2, strides=2, name="logits")(features)
-    return keras.Model(pixels, logits, name="unet")
+    logits = layers.Conv2DTranspose(classes, 2, strides=2, name="logits")(features)
+    return Network(keras.Model(pixels, logits, name="unet"))
 
 
 def _convolve(features: KerasTensor, width: int, kernel: int = 3, stride: int = 1) -> KerasTensor:

@@ -14,8 +14,8 @@ from leafscope.imaging import Pixels, read
 from leafscope.imaging.pixels import shrink_to
 from leafscope.labels import HEALTHY, NO_LEAF, condition_of, crop_of
 from leafscope.severity.leaves import BACKGROUND, Mask
-from leafscope.tables import Row, read_table
-from leafscope_training.dataset.manifest import OTHER_CROP
+from leafscope_training.dataset.manifest import OTHER_CROP, Photo, read_manifest
+from leafscope_training.dataset.rated import rated_photos
 from leafscope_training.scenes import leaf_mask_by_colour
 from leafscope_training.segmentation.labels import (
     NOT_LESION,
@@ -60,38 +60,38 @@ class Source:
 
 def read_sources(data: Path, split: str) -> list[Source]:
     """Read the published masks, and model-label the classification photos that allow it."""
-    masked = list(_masked_photos(data / "severity", split))
-    return masked + list(_unmasked_photos(data / "photos", split, {s.crop for s in masked}))
+    masked = list(_masked_photos(data, split))
+    if not (data / "photos" / "manifest.csv").exists():
+        return masked
+    photos = [photo for photo in read_manifest(data / "photos") if photo.split == split]
+    return masked + list(_unmasked_photos(photos, {source.crop for source in masked}))
 
 
-def _masked_photos(folder: Path, split: str) -> Iterator[Source]:
-    for row in _rows(folder, split):
-        if row.get("mask"):
-            pixels = shrink_to(read(folder / row.need("path")), _LONGEST_SIDE)
-            with Image.open(folder / row.get("mask")) as mask:
+def _masked_photos(data: Path, split: str) -> Iterator[Source]:
+    for photo in rated_photos(data, split):
+        if photo.mask:
+            pixels = shrink_to(read(photo.path), _LONGEST_SIDE)
+            with Image.open(photo.mask) as mask:
                 labels = cv2.resize(
                     np.asarray(mask), pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT
                 ).astype(np.uint8)
             kind = Kind.OUTLINED if np.any(labels == NOT_LESION) else Kind.MASKED
             if split == "train":
                 labels = without_missed_lesions(pixels, labels)
-            yield Source(kind, row.need("set"), pixels, labels)
+            yield Source(kind, photo.group, pixels, labels)
 
 
-def _unmasked_photos(folder: Path, split: str, masked_crops: set[str]) -> Iterator[Source]:
+def _unmasked_photos(photos: list[Photo], masked_crops: set[str]) -> Iterator[Source]:
     taken: Counter[tuple[str, Kind]] = Counter()
-    for row in _rows(folder, split):
-        crop, condition = crop_of(row.need("label")), condition_of(row.need("label"))
-        kind = _kind(crop, condition, row.get("setting"))
+    for photo in photos:
+        crop = crop_of(photo.label)
+        kind = _kind(crop, condition_of(photo.label), photo.setting)
         if kind is None or (kind is Kind.DISEASED and crop in masked_crops):
             continue
-        taken[row.need("label"), kind] += 1
-        if (
-            kind in (Kind.DISEASED, Kind.FOLIAGE)
-            and taken[row.need("label"), kind] > _PHOTOS_PER_LABEL
-        ):
+        taken[photo.label, kind] += 1
+        if kind in (Kind.DISEASED, Kind.FOLIAGE) and taken[photo.label, kind] > _PHOTOS_PER_LABEL:
             continue
-        pixels = shrink_to(read(folder / row.need("path")), _LONGEST_SIDE)
+        pixels = shrink_to(read(photo.path), _LONGEST_SIDE)
         if (labels := _label(kind, pixels)) is not None:
             yield Source(kind, crop, pixels, labels)
 
@@ -99,12 +99,11 @@ def _unmasked_photos(folder: Path, split: str, masked_crops: set[str]) -> Iterat
 def _kind(crop: str, condition: str, setting: str) -> Kind | None:
     if condition == NO_LEAF:
         return Kind.NO_LEAF
-    # The blueberry leaves, filed under `other`, are all healthy.
     if crop == OTHER_CROP:  # Their label does not say whether they are healthy.
         return None
     if condition == HEALTHY:
-        return Kind.HEALTHY if setting == "lab" else Kind.FOLIAGE
-    return Kind.DISEASED if setting == "lab" and condition not in _DIFFUSE_CONDITIONS else None
+        return Kind.FOLIAGE if setting == "field" else Kind.HEALTHY
+    return Kind.DISEASED if setting != "field" and condition not in _DIFFUSE_CONDITIONS else None
 
 
 def _label(kind: Kind, pixels: Pixels) -> Mask | None:
@@ -116,10 +115,3 @@ def _label(kind: Kind, pixels: Pixels) -> Mask | None:
     if leaf is None or not leaf.any():
         return None
     return label_healthy_leaf(leaf) if kind is Kind.HEALTHY else label_diseased_leaf(pixels, leaf)
-
-
-def _rows(folder: Path, split: str) -> list[Row]:
-    manifest = folder / "manifest.csv"
-    if not manifest.exists():
-        return []
-    return [row for row in read_table(manifest, ("path", "split")) if row.get("split") == split]

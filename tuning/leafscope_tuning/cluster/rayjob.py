@@ -63,6 +63,8 @@ def rayjob(
         "volume": volume,
         "sharedMemory": pool.shared_memory,
         "workers": pool.workers,
+        # KubeRay starts a job only when all of these run, and a search can begin with fewer.
+        "firstWorkers": pool.min_workers if command[0] == "tune" else pool.workers,
         "minWorkers": pool.min_workers,
         "nodeSelector": dict(map(_selector, pool.node_selector)),
         "tolerations": [*map(_toleration, [*gpus, *pool.tolerations])],

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from leafscope.augmentation.limits import method_named
 from leafscope.gateway.api import LocalApi
-from leafscope.rpc.queues import Queues
+from leafscope.server.queues import Queues
 from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse
 from leafscope.v1.augmentation_pb2_grpc import AugmentationServiceServicer
 from leafscope.v1.classification_pb2 import (
@@ -66,4 +66,4 @@ class Servicer(
     def Augment(self, request: AugmentRequest, context: object) -> AsyncIterator[AugmentResponse]:
         slow = method_named(request.method) == "style"
         workers = self._queues.style if slow else self._queues.augmentation
-        return workers.iterate(self._api.augment(request))
+        return workers.iterate(self._api.augment, request)

@@ -1,14 +1,13 @@
 """The OpenAPI description, made from the protos and their comments."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from importlib.metadata import version
-from importlib.resources import files
 from typing import Any, TypeAlias
 
 from google.protobuf.descriptor import FieldDescriptor
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from google.protobuf.message import Message
 
+from leafscope.v1.comments import comments
 from leafscope.v1.gateway_pb2 import Refusal
 
 _Json: TypeAlias = dict[str, Any]
@@ -27,67 +26,51 @@ _UPLOAD = {"type": "string", "format": "binary", "description": "The photo file.
 
 def openapi(requests: Mapping[str, type[Message]]) -> _Json:
     """Describe each path by the RPC that takes its request message."""
-    comments = dict(_comments())
+    said = comments()
     return {
         "openapi": "3.0.3",
         "info": {"title": "Leafscope", "version": version("leafscope")},
-        "paths": {path: _operation(kind.DESCRIPTOR, comments) for path, kind in requests.items()},
+        "paths": {path: _operation(kind.DESCRIPTOR, said) for path, kind in requests.items()},
     }
 
 
-def _operation(request: Any, comments: dict[str, str]) -> _Json:
+def _operation(request: Any, said: dict[str, str]) -> _Json:
     methods = (m for service in request.file.services_by_name.values() for m in service.methods)
     method = next(each for each in methods if each.input_type is request)
     outputs = {"200": method.output_type, "default": Refusal.DESCRIPTOR}
     operation = {
         "operationId": method.name,
-        "description": comments[method.full_name],
+        "description": said[method.full_name],
         "responses": {
             status: {
-                "description": comments[output.full_name],
-                "content": {"application/json": {"schema": _object(output, comments)}},
+                "description": said[output.full_name],
+                "content": {"application/json": {"schema": _object(output, said)}},
             }
             for status, output in outputs.items()
         },
     }
     if "image" not in request.fields_by_name:
         return {"get": operation}
-    form = _object(request, comments)
+    form = _object(request, said)
     form["properties"]["image"], form["required"] = _UPLOAD, ["image"]
     return {
         "post": operation | {"requestBody": {"content": {"multipart/form-data": {"schema": form}}}}
     }
 
 
-def _object(message: Any, comments: dict[str, str]) -> _Json:
+def _object(message: Any, said: dict[str, str]) -> _Json:
     properties = {
-        field.name: _schema(field, comments) | {"description": comments[field.full_name]}
+        field.name: _schema(field, said) | {"description": said[field.full_name]}
         for field in message.fields
     }
     return {"type": "object", "properties": properties}
 
 
-def _schema(field: Any, comments: dict[str, str]) -> _Json:
+def _schema(field: Any, said: dict[str, str]) -> _Json:
     inner = field.message_type
     if inner and inner.GetOptions().map_entry:
-        return {"type": "object", "additionalProperties": _schema(inner.fields[1], comments)}
+        return {"type": "object", "additionalProperties": _schema(inner.fields[1], said)}
     if field.enum_type:
         return {"type": "string", "enum": [*field.enum_type.values_by_name]}
-    one = _object(inner, comments) if inner else _SCALARS[field.type]
+    one = _object(inner, said) if inner else _SCALARS[field.type]
     return {"type": "array", "items": one} if field.is_repeated else one
-
-
-def _comments() -> Iterator[tuple[str, str]]:
-    """By full name. The generated stubs drop comments, so they are read from a descriptor set."""
-    for file in FileDescriptorSet.FromString(
-        (files("leafscope.v1") / "api.binpb").read_bytes()
-    ).file:
-        for place in file.source_code_info.location:
-            if place.leading_comments:
-                node: Any = file
-                names = [file.package]
-                # A path alternates between a field's number and an index into that field.
-                for number, index in zip(place.path[::2], place.path[1::2], strict=True):
-                    node = getattr(node, node.DESCRIPTOR.fields_by_number[number].name)[index]
-                    names.append(node.name)
-                yield ".".join(names), " ".join(place.leading_comments.split())

@@ -1,7 +1,7 @@
 """A server's queues. Augmentation has its own, so that it never holds up a diagnosis."""
 
 from leafscope.parallel import usable_cores
-from leafscope.rpc.workers import Workers
+from leafscope.server.workers import Workers
 from leafscope.settings import Backends
 
 _WAITING_THREADS_A_CORE = 8

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, Typer, echo
 from typer.core import TyperGroup
@@ -40,11 +40,16 @@ def scan(
     crop: Annotated[str, Option(help="The crop, for class names that do not say it.")] = "",
     seed: Annotated[int, Option(min=0, help="Seed for the split.")] = 0,
     stages: Annotated[
-        Literal["paper-threshold", "otsu", "network"] | None,
-        Option(help="Label each diseased photo by its stage, as this method measures it."),
-    ] = None,
+        str,
+        Option(
+            metavar="METHOD",
+            help="Label each diseased photo by its stage under this `severity` method.",
+        ),
+    ] = "",
     rules: options.RuleFile = None,
-    force: Annotated[bool, Option("--force", help="Replace an existing manifest.")] = False,
+    force: Annotated[
+        bool, Option("--force", help="Replace a manifest. Its photos keep their splits.")
+    ] = False,
 ) -> None:
     """Check your labelled photos, and write a manifest with train, val and test splits."""
     extras.need("train")

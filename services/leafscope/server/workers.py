@@ -50,10 +50,13 @@ class Workers:
         self.admit()
         return await self._run(handler, request)
 
-    async def iterate(self, responses: Iterator[_Response]) -> AsyncIterator[_Response]:
+    async def iterate(
+        self, handler: Callable[[_Request], Iterator[_Response]], request: _Request
+    ) -> AsyncIterator[_Response]:
         """Each response is made when the last is sent, and takes its turn with other calls."""
         self.admit()
-        while (response := await self._run(lambda each: next(each, None), responses)) is not None:
+        responses = handler(request)
+        while (response := await self._run(lambda _: next(responses, None), request)) is not None:
             yield response
 
     async def stream(
@@ -88,7 +91,7 @@ class Workers:
             self._usual_seconds += (time.monotonic() - start - self._usual_seconds) / 20
             return response
 
-        size, queued = request.ByteSize() if isinstance(request, Message) else 0, time.monotonic()
+        size, queued = _size_of(request), time.monotonic()
         self._taken, self._bytes = self._taken + 1, self._bytes + size
         try:
             return await asyncio.wrap_future(
@@ -96,6 +99,12 @@ class Workers:
             )
         finally:
             self._taken, self._bytes = self._taken - 1, self._bytes - size
+
+
+def _size_of(request: object) -> int:
+    if isinstance(request, Message):
+        return request.ByteSize()
+    return len(request) if isinstance(request, bytes) else 0
 
 
 def _give_way() -> None:

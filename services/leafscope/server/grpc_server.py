@@ -9,9 +9,9 @@ from grpc_reflection.v1alpha import reflection
 
 from leafscope.errors import SetupError
 from leafscope.rpc.channels import MESSAGE_LIMIT
-from leafscope.rpc.interceptor import CallInterceptor
-from leafscope.rpc.servicers import Servicer
 from leafscope.security.tls import ServerTls
+from leafscope.server.interceptor import CallInterceptor
+from leafscope.server.servicers import Servicer
 from leafscope.settings import DRAIN_SECONDS
 from leafscope.v1.augmentation_pb2_grpc import add_AugmentationServiceServicer_to_server
 from leafscope.v1.classification_pb2_grpc import add_ClassificationServiceServicer_to_server

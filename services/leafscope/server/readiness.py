@@ -9,7 +9,7 @@ from grpc_health.v1 import health
 from grpc_health.v1.health_pb2 import HealthCheckResponse
 
 from leafscope.errors import for_caller
-from leafscope.rpc.server import full_name
+from leafscope.server.grpc_server import full_name
 from leafscope.telemetry import metrics
 
 _POLL_SECONDS = 1

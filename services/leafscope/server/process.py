@@ -6,17 +6,17 @@ import signal
 from contextlib import AsyncExitStack
 
 from leafscope.gateway.api import LocalApi
-from leafscope.rpc.interceptor import CallInterceptor
-from leafscope.rpc.queues import Queues
-from leafscope.rpc.readiness import Readiness
-from leafscope.rpc.server import grpc_server
-from leafscope.rpc.servicers import Servicer
 from leafscope.security.keys import ApiKeys
 from leafscope.security.tls import ServerTls
+from leafscope.server.grpc_server import grpc_server
+from leafscope.server.interceptor import CallInterceptor
+from leafscope.server.queues import Queues
+from leafscope.server.readiness import Readiness
+from leafscope.server.servicers import Servicer
+from leafscope.server.web.app import web_app
+from leafscope.server.web.http_server import http_server
+from leafscope.server.web.operations import operations_app
 from leafscope.settings import Backends, Listening
-from leafscope.web.app import web_app
-from leafscope.web.operations import operations_app
-from leafscope.web.server import http_server
 
 _BEHIND_THE_GATEWAY = ["classification", "severity", "augmentation"]
 

@@ -1,0 +1,38 @@
+"""Text and tables for a terminal."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
+
+
+def harmless(text: str, style: str = "") -> Text:
+    """A file's name may hold markup or escape codes, which are shown and not obeyed."""
+    return Text(text.translate(_CONTROLS), style)
+
+
+def print_rows(rows: Sequence[Mapping[str, object]]) -> None:
+    """A whole table, headed by the rows' keys."""
+    table = Table(box=None, pad_edge=False)
+    for key, value in rows[0].items():
+        title = key.replace("_percent", " %").replace("_", " ")
+        table.add_column(
+            title,
+            justify="left" if isinstance(value, str) else "right",
+            overflow="fold",
+            no_wrap=not table.columns,
+        )
+    for row in rows:
+        table.add_row(*(harmless(_shown(value)) for value in row.values()))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 200
+    console.print(table)
+    console.line()
+
+
+def _shown(value: object) -> str:
+    return f"{value:.1f}" if isinstance(value, float) else "-" if value is None else str(value)

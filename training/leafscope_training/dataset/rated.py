@@ -1,0 +1,33 @@
+"""The severity manifest: photos with masks, percentages or grades."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from leafscope.tables import read_table
+
+
+@dataclass(frozen=True)
+class RatedPhoto:
+    """A photo with its true percentage, or with a grade that is `serious` or milder."""
+
+    path: Path
+    mask: Path | None
+    group: str
+    percent: float | None
+    grade: str
+
+
+def rated_photos(data: Path, split: str) -> list[RatedPhoto]:
+    """One split of `data/severity/manifest.csv`."""
+    folder = data / "severity"
+    return [
+        RatedPhoto(
+            folder / row.need("path"),
+            folder / row.get("mask") if row.get("mask") else None,
+            row.need("set"),
+            row.percent("percent") if row.get("percent") else None,
+            row.get("grade").lower(),
+        )
+        for row in read_table(folder / "manifest.csv", ("path", "set", "split"))
+        if row.get("split").lower() == split
+    ]
