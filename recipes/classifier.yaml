@@ -37,3 +37,4 @@ abstention:
   precision_by_setting: {lab: 0.985, field: 0.93}
   least_probability: 0.75
   settled_precision: 0.99
+  settled_precision_by_setting: {field: 0.95}

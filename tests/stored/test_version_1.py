@@ -9,6 +9,7 @@ import pytest
 
 from drawing import leaf
 from leafscope.client import Client, Outcome
+from leafscope.imaging import resize
 from leafscope.models.bundle import Bundle
 from leafscope.severity.grading import memberships
 from leafscope.severity.rules import Rules
@@ -33,7 +34,7 @@ def test_the_bundle_gives_the_answer_that_it_gave():
 def test_the_bundles_weights_still_fit_their_network(tmp_path):
     run("export", STORED / "bundle", "--out", tmp_path / "full")
     model = keras.saving.load_model(tmp_path / "full" / "main.keras")
-    photos = np.stack([leaf(side=24, **SPOTTED)[0], leaf(side=24)[0]]).astype(np.float32)
+    photos = np.array([resize(leaf(**each)[0], 24, 24) for each in (SPOTTED, {})], np.float32)
     assert np.argmax(model(photos), axis=1).tolist() == [0, 1]
 
 

@@ -68,10 +68,14 @@ class Abstention(Section):
     precision_by_setting: dict[str, Share] = {}
     least_probability: Share = 0.8
     settled_precision: Share = 0.995
+    settled_precision_by_setting: dict[str, Share] = {}
     other_crops_answered: Share = 0.1
 
     def precision_in(self, setting: str) -> float:
         return self.precision_by_setting.get(setting, self.precision)
+
+    def settled_precision_in(self, setting: str) -> float:
+        return self.settled_precision_by_setting.get(setting, self.settled_precision)
 
 
 class Recipe(Section):

@@ -56,7 +56,7 @@ def _options(
     ] = False,
 ) -> None:
     # These keep every core busy with a photo each, so threads within a photo would only compete.
-    if context.invoked_subcommand in (command.__name__ for command in _OWN_COMMANDS):
+    if context.invoked_subcommand in [command.__name__ for command in _OWN_COMMANDS]:
         for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
             os.environ.setdefault(name, "1")
 

@@ -76,7 +76,7 @@ def calibrate(
         weights=weights,
         answer_from=answer_from,
         familiar_to=greatest_distance(distances[right], fooling, allowed),
-        settle_from=threshold(goals.settled_precision, answer_from),
+        settle_from=threshold(goals.settled_precision_in(setting), answer_from),
     )
 
 
