@@ -6,9 +6,12 @@ import shutil
 import sys
 from pathlib import Path
 
+import cv2
+
 from benchmarks.speed import features, machine, models, report, serving
 from benchmarks.speed.photos import photo_sets
 from benchmarks.speed.serving import Model
+from leafscope.cli import resources
 from leafscope.models.bundle import SHIPPED
 
 
@@ -19,6 +22,8 @@ def main(data: Path) -> None:
     # Elsewhere, so that TensorFlow's threads are gone before anything is timed.
     with multiprocessing.get_context("spawn").Pool(1) as trainer:
         baseline, dcnn = (trainer.apply(make, (data,)) for make in (models.baseline, models.dcnn))
+    resources.prepare()  # What is timed in this process gets the command's memory settings.
+    cv2.setNumThreads(1)
     sets = photo_sets(data)
     rows = serving.compare(
         [

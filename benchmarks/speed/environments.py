@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[2]
 WORK = ROOT / "runs" / "bench"
 PEERS = {
     "FastAPI": ["fastapi==0.170.9", "uvicorn[standard]"],
-    "MLServer": ["mlserver==1.7.1"],
+    "MLServer": ["mlserver==1.7.1", "uvloop<0.22"],  # Its workers die on later ones.
     "BentoML": ["bentoml==1.4.40", "uvloop", "httptools"],
 }
 _PLANTCV = ["plantcv==4.11.3"]

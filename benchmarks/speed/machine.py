@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-import cv2
 import psutil
 from PIL import Image
 
@@ -111,7 +110,6 @@ def _severity_seconds(paths: list[Path], core: int) -> tuple[float, float]:
     script = ROOT / "benchmarks" / "peers" / "on_plantcv.py"
     command = ["taskset", "-c", str(core), programs_of("PlantCV") / "python", script, *paths]
     meter, photos, ours, theirs = SeverityMeter.load(), [*map(read, paths)], [], []
-    cv2.setNumThreads(1)
     for _ in range(3):
         theirs.append(float(subprocess.check_output(command)))
         start = time.perf_counter()

@@ -22,7 +22,7 @@ from benchmarks.speed.environments import ROOT, programs_of
 from leafscope.v1.classification_pb2 import ClassifyRequest
 
 GRPC, _FORM = "application/grpc", "multipart/form-data; boundary=leafscope-benchmark"
-_START_SECONDS = 120
+_START_SECONDS = 60
 
 
 @dataclass(frozen=True)

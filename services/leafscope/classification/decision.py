@@ -80,4 +80,4 @@ def decide(
 
 
 def _ranked(chances: Floats) -> list[int]:
-    return [int(index) for index in np.argsort(-chances, kind="stable")]
+    return list(np.argsort(-chances, kind="stable").tolist())

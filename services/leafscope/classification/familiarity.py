@@ -42,4 +42,4 @@ class Prototypes:
 
 def unit_length(vectors: Floats) -> Floats:
     """Each vector along the last axis, scaled to a length of one."""
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
+    return np.asarray(vectors / (np.sqrt((vectors * vectors).sum(-1, keepdims=True)) + 1e-9))

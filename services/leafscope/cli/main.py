@@ -1,13 +1,12 @@
 """Gathers the commands. Each imports what it works with only when it runs, so help is instant."""
 
-import os
 from importlib.metadata import entry_points, version
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from leafscope.cli import augment, photos, serve, survey
+from leafscope.cli import augment, photos, resources, serve, survey
 from leafscope.errors import InvalidInputError, LeafscopeError, SetupError
 
 _OWN_COMMANDS = (
@@ -55,10 +54,8 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    # These keep every core busy with a photo each, so threads within a photo would only compete.
     if context.invoked_subcommand in [command.__name__ for command in _OWN_COMMANDS]:
-        for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
-            os.environ.setdefault(name, "1")
+        resources.prepare()
 
 
 for _command in _OWN_COMMANDS:

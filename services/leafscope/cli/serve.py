@@ -97,7 +97,7 @@ def serve(
     name = service or "gateway"
     port = PORTS[name] if port is None else port
 
-    import asyncio
+    import uvloop
 
     from leafscope.server import process
     from leafscope.telemetry import logs, traces
@@ -125,4 +125,4 @@ def serve(
         tls=tls,
         mutual_tls=mutual_tls,
     )
-    asyncio.run(process.serve(name, backends, listening))
+    uvloop.run(process.serve(name, backends, listening))

@@ -20,8 +20,9 @@ class LiteRTRuntime:
 
     def __init__(self, bundle: Bundle) -> None:
         names = [each.name for each in bundle.manifest.passes]
-        self._paths = {name: bundle.file(f"{name}.tflite") for name in names}
-        self._idle = {name: queue.SimpleQueue[SignatureRunner]() for name in self._paths}
+        # Read once, so that a pass's interpreters share it, and a file that changes harms nothing.
+        self._models = {name: bundle.file(f"{name}.tflite").read_bytes() for name in names}
+        self._idle = {name: queue.SimpleQueue[SignatureRunner]() for name in names}
         with _without_greeting(), self._runner(names[0]):
             pass
 
@@ -39,7 +40,7 @@ class LiteRTRuntime:
         try:
             runner = self._idle[name].get_nowait()
         except queue.Empty:
-            interpreter = Interpreter(str(self._paths[name]), num_threads=1)
+            interpreter = Interpreter(model_content=self._models[name], num_threads=1)
             interpreter.allocate_tensors()
             runner = interpreter.get_signature_runner()
         yield runner

@@ -32,22 +32,22 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
         method = handler_call_details.method.rpartition("/")[2]
 
         # Every request is taken as a stream, so that a call is refused before its photo is read.
-        async def request_in(contents: AsyncIterator[bytes]) -> object:
+        # gRPC's own iterator would hold the photo until the garbage collector came by.
+        async def request_in(context: _Context) -> object:
             if handler.request_streaming:
-                return (_parsed(handler, content) async for content in contents)
-            return _parsed(handler, await anext(contents, b""))
+                return (_parsed(handler, content) async for content in _contents(context))
+            return _parsed(handler, await context.read() or b"")
 
-        async def one(contents: AsyncIterator[bytes], context: _Context) -> object:
+        async def one(_: object, context: _Context) -> object:
             async with self._guarded(method, context):
-                count_outcome(
-                    response := await handler.unary_unary(await request_in(contents), context)
-                )
+                response = await handler.unary_unary(await request_in(context), context)
+                count_outcome(response)
                 return response
 
-        async def many(contents: AsyncIterator[bytes], context: _Context) -> None:
+        async def many(_: object, context: _Context) -> None:
             answer = handler.stream_stream or handler.unary_stream
             async with self._guarded(method, context):
-                async for response in answer(await request_in(contents), context):
+                async for response in answer(await request_in(context), context):
                     count_outcome(response)
                     await context.write(response)
 
@@ -68,6 +68,11 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
                 yield
         except LeafscopeError as error:
             await context.abort(STATUSES[error.code], str(error), (named, OUR_ERROR, NO_RETRY))
+
+
+async def _contents(context: _Context) -> AsyncIterator[bytes]:
+    while (content := await context.read()) is not grpc.aio.EOF:
+        yield content
 
 
 def _parsed(handler: Any, content: bytes) -> object:

@@ -6,7 +6,7 @@ import re
 import time
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from opentelemetry import propagate, trace
@@ -78,7 +78,8 @@ def count_outcome(response: Any) -> None:
 
 @contextmanager
 def _step(name: str) -> Iterator[None]:
-    with metrics.STEP_SECONDS.labels(name).time(), _span(name):
+    traced = trace.get_current_span().is_recording()  # Even a span that goes nowhere takes time.
+    with metrics.STEP_SECONDS.labels(name).time(), _span(name) if traced else nullcontext():
         yield
 
 

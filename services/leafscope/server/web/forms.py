@@ -22,6 +22,10 @@ _VALUES: dict[int, TypeAdapter[Any]] = {
 _HOW = "send the photo as the multipart file `image`, as in: curl -F image=@leaf.jpg"
 
 
+class _Parser(MultiPartParser):
+    spool_max_size = 8_000_000  # A phone's photo need not pass through the disk.
+
+
 async def body_of(request: Request) -> AsyncGenerator[bytes, None]:
     """The body's chunks, refused as soon as it is known to be larger than any photo may be."""
     size, declared = 0, int(request.headers.get("content-length", 0))
@@ -38,7 +42,7 @@ async def message_from(request: Request, kind: type[Message]) -> Message:
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         raise InvalidInputError(_HOW)
     try:
-        form = await MultiPartParser(request.headers, body_of(request), max_files=1).parse()
+        form = await _Parser(request.headers, body_of(request), max_files=1).parse()
     except (MultiPartException, ValueError) as error:
         raise InvalidInputError(f"the form cannot be read ({error}); {_HOW}") from error
     try:

@@ -1,0 +1,18 @@
+"""Sets up a process that is ours for many photos at once. A library would leave these alone."""
+
+import ctypes
+import os
+import platform
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def prepare() -> None:
+    """Call it before NumPy and OpenCV are imported."""
+    # Each core has a photo of its own, so threads within a photo would only compete.
+    for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(name, "1")
+    # Otherwise each large photo's buffers are fresh pages, which cost a sixth of its time.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 8_000_000)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 24_000_000)
