@@ -1,4 +1,7 @@
+from io import BytesIO
+
 import numpy as np
+import pillow_heif
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -59,6 +62,26 @@ def test_a_colour_profile_is_converted_to_srgb():
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     swapped = srgb.replace(b"rXYZ", b"temp").replace(b"bXYZ", b"rXYZ").replace(b"temp", b"bXYZ")
     assert difference(decode(encoded(PIXELS[..., ::-1], icc_profile=swapped)), PIXELS) < 1
+
+
+def heic(colour, **nclx):
+    file = BytesIO()
+    pillow_heif.from_pillow(Image.new("RGB", (64, 64), colour)).save(file, quality=100, **nclx)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("primaries", "stored"), [(1, (80, 160, 40)), (12, (100, 158, 62)), (9, (113, 155, 62))]
+)
+def test_a_heic_with_wide_primaries_and_no_profile_is_converted_to_srgb(primaries, stored):
+    photo = heic(stored, color_primaries=primaries, transfer_characteristics=13)
+    assert difference(decode(photo), np.array((80, 160, 40))) < 2
+
+
+@pytest.mark.parametrize("curve", [16, 18])
+def test_a_heic_with_hdr_colours_is_refused(curve):
+    with pytest.raises(InvalidInputError, match="HDR"):
+        decode(heic((80, 160, 40), color_primaries=9, transfer_characteristics=curve))
 
 
 def test_a_broken_profile_is_ignored():

@@ -1,6 +1,5 @@
 """Encoded bytes to upright sRGB pixels."""
 
-import contextlib
 import io
 import math
 import warnings
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pi_heif
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageOps
 from PIL.AvifImagePlugin import AvifImageFile
 from PIL.BmpImagePlugin import BmpImageFile
 from PIL.JpegImagePlugin import JpegImageFile
@@ -17,6 +16,7 @@ from PIL.TiffImagePlugin import TiffImageFile
 from PIL.WebPImagePlugin import WebPImageFile
 
 from leafscope.errors import InvalidInputError
+from leafscope.imaging.colour import HdrError, in_srgb
 from leafscope.imaging.files import check_size, read_bytes
 from leafscope.imaging.pixels import WORKING_SIDE, Pixels, shrink_to
 
@@ -37,7 +37,6 @@ _READERS = (
 )
 # Each format's test of a file's first bytes tells a damaged photo from one that is none.
 _FORMATS = {each.format: accepts for each in _READERS if (accepts := Image.OPEN[each.format][1])}
-_SRGB = ImageCms.createProfile("sRGB")
 # A JPEG decodes directly at 1/2, 1/4 or 1/8 scale; this lets 12 megapixels come out at 1/4.
 _LEAST_DRAFT_SIDE = 768
 
@@ -66,6 +65,10 @@ def decode(content: bytes, name: str = "the photo") -> Pixels:
             f"{name} is too large: over the limit of {MAX_PIXELS // 10**6} megapixels; "
             "save it smaller"
         ) from error
+    except HdrError as error:
+        raise InvalidInputError(
+            f"{name} has HDR colours (PQ or HLG); export it as an ordinary JPEG"
+        ) from error
     except Exception as error:  # Each codec fails on damaged bytes with exceptions of its own.
         raise InvalidInputError(f"{name} is cut short or damaged; copy or save it again") from error
 
@@ -91,7 +94,7 @@ def _pixels(image: Image.Image) -> Pixels:
 
 
 def _srgb(image: Image.Image) -> Image.Image:
-    profile = image.info.get("icc_profile")
+    info = image.info
     if image.mode.startswith("I;16"):  # Pillow's own conversion clips these at 255.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     mode = "RGBA" if image.has_transparency_data else "CMYK" if image.mode == "CMYK" else "RGB"
@@ -101,11 +104,4 @@ def _srgb(image: Image.Image) -> Image.Image:
         image = image.reduce(factor)
     if mode == "RGBA":
         image = Image.alpha_composite(Image.new(mode, image.size, "white"), image).convert("RGB")
-    if profile:
-        # Viewers ignore a profile that is broken or for another colour space, and so do we.
-        with contextlib.suppress(ImageCms.PyCMSError):
-            converted = ImageCms.profileToProfile(
-                image, io.BytesIO(profile), _SRGB, outputMode="RGB"
-            )
-            image = converted or image
-    return image if image.mode == "RGB" else image.convert("RGB")
+    return in_srgb(image, info)

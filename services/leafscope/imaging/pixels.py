@@ -15,8 +15,8 @@ WORKING_SIDE = 1024
 
 def resize(pixels: Pixels, width: int, height: int) -> Pixels:
     """Squeeze to the given size: averaged where it shrinks, interpolated where it grows."""
-    while pixels.shape[1] >= 3 * width and pixels.shape[0] >= 3 * height:
-        # Halving averages too, and ten times as fast as other factors do.
+    while pixels.shape[1] >= 3 * max(width, 32) and pixels.shape[0] >= 3 * max(height, 32):
+        # Halving is ten times as fast as other factors, and averages well but for a few odd pixels.
         pixels = np.asarray(cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2)))
     shrunk = (min(width, pixels.shape[1]), min(height, pixels.shape[0]))
     averaged = cv2.resize(pixels, shrunk, interpolation=cv2.INTER_AREA)
