@@ -63,7 +63,7 @@ severity:
   replicas: 2
   autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 6, cpu: 1200m}
   resources:
-    requests: {cpu: 100m, memory: 192Mi}
+    requests: {cpu: 100m, memory: 256Mi}
     limits: {cpu: 2, memory: 2Gi}
   queue: 64
   # Your own segmenter, as for classification.

@@ -36,6 +36,7 @@ def test_severity_is_no_worse_than_the_model_card_says(segmenter):
     for name, concordance in published.items():
         assert segmenter["network"][name]["ccc"] >= concordance - 0.01, name
     assert segmenter["network"]["healthy lab"]["under_1_percent"] >= 0.95
+    assert segmenter["network"]["non-leaves"]["measured"] == 0
     assert max(each["mean_change"] for each in segmenter["steadiness"].values()) <= 1.5
 
 

@@ -33,7 +33,7 @@ def nearest_colour(batch: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def segment(pixels: Pixels) -> Mask:
-    return Segmenter(nearest_colour, 128).segment(pixels)
+    return Segmenter(nearest_colour, 128, lambda _: False).segment(pixels)
 
 
 def percent(mask: Mask) -> float:

@@ -29,6 +29,12 @@ def test_the_mask_and_overlay_have_the_photos_proportions(client):
     )
 
 
+def blotches(colour, cells):
+    """Like bare soil or a lawn, which the segmenter alone would measure."""
+    shades = np.random.default_rng(0).normal(colour, 25, (cells, cells, 3))
+    return resize(shades.clip(0, 255).astype(np.uint8), 256, 256)
+
+
 @pytest.mark.parametrize(
     ("pixels", "reason"),
     [
@@ -37,6 +43,8 @@ def test_the_mask_and_overlay_have_the_photos_proportions(client):
         (leaf(3)[0] // 8, "dark"),
         (leaf(3, side=40)[0], "tiny"),
         (np.full((200, 200, 3), (60, 140, 60), np.uint8), "blank"),
+        (blotches((110, 85, 60), cells=24), "No leaf"),
+        (blotches((100, 160, 50), cells=256), "No leaf"),
     ],
 )
 def test_no_number_is_given_where_it_would_mean_nothing(client, pixels, reason):

@@ -1,5 +1,6 @@
 """Opens a bundle to run in this process. This is the one place that picks its runtime."""
 
+from functools import cache
 from pathlib import Path
 
 from leafscope.models.bundle import SHIPPED, Bundle
@@ -15,6 +16,13 @@ _SHIPPED_FOR = {
 
 
 def load(task: Task, folder: Path | None) -> tuple[Bundle, Runtime]:
-    """With no folder, the shipped bundle for the task."""
-    bundle = Bundle.open(folder or SHIPPED[_SHIPPED_FOR[task]], task)
+    """With no folder, the shipped bundle for the task, which a process holds only once."""
+    if folder is None:
+        return _shipped(task)
+    bundle = Bundle.open(folder, task)
     return bundle, LiteRTRuntime(bundle)
+
+
+@cache
+def _shipped(task: Task) -> tuple[Bundle, Runtime]:
+    return load(task, SHIPPED[_SHIPPED_FOR[task]])

@@ -31,31 +31,41 @@ _LEAST_ZOOM = 1.25
 _LEAST_GREENNESS = 8
 _CENTRE_LOG_ODDS = 2.0
 _MARGIN_LOG_ODDS = -1.2
+# Under this lie 98% of the non-leaves that the network would measure, and 12% of lab leaves.
+_SURE_LEAF_LOG_ODDS = 5.5
+_FULL_FRAME = 0.99
 
 
 class Segmenter:
-    """Turns photos into class masks with a network that sees `size` by `size` pixels."""
+    """Turns photos into class masks with a network that sees `size` by `size` pixels.
 
-    def __init__(self, run: Network, size: int) -> None:
+    To that network a brown dog is a dead leaf, so where it is unsure it asks `shows_no_leaf`.
+    """
+
+    def __init__(self, run: Network, size: int, shows_no_leaf: Callable[[Pixels], bool]) -> None:
         self._run = run
         self._size = size
+        self._shows_no_leaf = shows_no_leaf
 
     def segment(self, pixels: Pixels) -> Mask:
         """Return a class mask at the photo's proportions, at most 512 pixels long."""
         height, width = pixels.shape[:2]
         scale = min(_MASK_SIDE / max(height, width), 1)
         mask = np.zeros((max(round(height * scale), 1), max(round(width * scale), 1)), np.uint8)
-        self._look(pixels, _WHOLE_PHOTO, mask)
+        sureness = self._look(pixels, _WHOLE_PHOTO, mask)
         leaf = largest_leaf(mask)
         if leaf.any() and _shows_more(box := _box_around(leaf), pixels):
-            self._look(pixels, box, mask)
+            sureness = self._look(pixels, box, mask)
         mask = fill_lesions(mask)
         if is_canopy(pixels, mask):
             return np.where(mask == BACKGROUND, mask, np.uint8(FOLIAGE))
+        has_outline = np.count_nonzero(mask) < _FULL_FRAME * mask.size
+        if not (has_outline and sureness >= _SURE_LEAF_LOG_ODDS) and self._shows_no_leaf(pixels):
+            return np.full_like(mask, BACKGROUND)
         return mask
 
-    def _look(self, pixels: Pixels, box: Box, mask: Mask) -> None:
-        """Classify what lies in `box`, and write it into that part of `mask`."""
+    def _look(self, pixels: Pixels, box: Box, mask: Mask) -> float:
+        """Classify what lies in `box` into that part of `mask`, and tell how sure the leaf is."""
         length, breadth = np.linalg.norm((box[1:] - box[0]) * pixels.shape[1::-1], axis=1)
         if breadth > length:
             box, length, breadth = box[[0, 2, 1]], breadth, length
@@ -76,26 +86,30 @@ class Segmenter:
         square = square.take(np.arange(self._size), axis=0, mode="clip")  # Repeats the last row.
 
         logits = self._run(square[np.newaxis].astype(np.float32))[0]
-        classes = _classes(logits, square)[: strip_height * strips]
+        classes, sureness = _classes(logits, square)
         cv2.warpAffine(
-            np.hstack(np.vsplit(classes, strips)),
+            np.hstack(np.vsplit(classes[: strip_height * strips], strips)),
             _warp(box, mask, band_size),
             mask.shape[::-1],
             dst=mask,
             flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_TRANSPARENT,
         )
+        return sureness
 
 
-def _classes(logits: NDArray[np.float32], pixels: Pixels) -> Mask:
+def _classes(logits: NDArray[np.float32], pixels: Pixels) -> tuple[Mask, float]:
+    """Each pixel's class, and the leaf's mean log-odds against being background."""
     background, healthy, lesion = cv2.split(logits)
     red, green, blue = cv2.split(pixels)
-    leaf = np.maximum(healthy, lesion) > background
+    leaf_log_odds = np.maximum(healthy, lesion) - background
+    leaf = leaf_log_odds > 0
     greenery = (cv2.subtract(green, np.maximum(red, blue)) > _LEAST_GREENNESS) & ~leaf
     lesions = _lesions(lesion - healthy, lesion > background)
     # A sum is several times faster than assigning through each of these.
     layers = {HEALTHY: leaf & ~lesions, LESION: lesions, FOLIAGE: greenery}
-    return np.asarray(sum(where.view(np.uint8) * kind for kind, where in layers.items()))
+    classes = np.asarray(sum(where.view(np.uint8) * kind for kind, where in layers.items()))
+    return classes, cv2.mean(leaf_log_odds, leaf.view(np.uint8))[0]
 
 
 def _lesions(log_odds: NDArray[np.floating], on_leaf: NDArray[np.bool_]) -> NDArray[np.bool_]:

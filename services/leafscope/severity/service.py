@@ -6,16 +6,19 @@ from typing import Self
 import numpy as np
 
 from leafscope import calls
+from leafscope.classification.service import Classifier
 from leafscope.imaging import Pixels
 from leafscope.models.bundle import Bundle
 from leafscope.models.loading import load
 from leafscope.models.runtime import Runtime
+from leafscope.parallel import LoadedOnce
 from leafscope.severity import pictures
 from leafscope.severity.grading import apply_rule, horsfall_barratt_class
 from leafscope.severity.leaves import LESION, lesion_count
 from leafscope.severity.methods import METHODS, method_named
 from leafscope.severity.rules import Rules
 from leafscope.severity.segmentation import Segmenter
+from leafscope.v1.classification_pb2 import Outcome
 from leafscope.v1.severity_pb2 import MeasureResponse, Severity
 
 
@@ -25,7 +28,9 @@ class SeverityMeter:
     def __init__(self, bundle: Bundle, runtime: Runtime, rules: Rules) -> None:
         network = bundle.manifest.passes[0]
         self._segmenter = Segmenter(
-            lambda images: runtime.run(network.name, images)["logits"], network.input_size
+            lambda images: runtime.run(network.name, images)["logits"],
+            network.input_size,
+            self._shows_no_leaf,
         )
         self._rules = rules
 
@@ -63,3 +68,11 @@ class SeverityMeter:
             overlay_jpeg=pictures.overlay_jpeg(pixels, mask) if include_overlay else None,
             mask_png=pictures.mask_png(mask) if include_mask else None,
         )
+
+    @LoadedOnce
+    def _classifier(self) -> Classifier:
+        """Always the shipped one, since a user's own may never have seen a non-leaf."""
+        return Classifier.load()
+
+    def _shows_no_leaf(self, pixels: Pixels) -> bool:
+        return self._classifier.classify(pixels, fast=True).outcome == Outcome.OUTCOME_NO_LEAF

@@ -94,6 +94,7 @@ def _segmenter(bundle: Bundle, data: Path, split: str) -> _Report:
     by_method: dict[str, Figures] = {
         method: severity.agreement(meter, rated, method)
         | severity.on_healthy(meter, photos, method)
+        | severity.on_non_leaves(meter, photos, method)
         for method in METHODS
     }
     return _Report({**by_method, "steadiness": severity.steadiness(meter, rated)})

@@ -11,7 +11,7 @@ from PIL import Image
 from sklearn.metrics import roc_auc_score
 
 from leafscope.imaging import Pixels, read, resize
-from leafscope.labels import HEALTHY, condition_of
+from leafscope.labels import HEALTHY, NO_LEAF, condition_of
 from leafscope.parallel import in_parallel
 from leafscope.severity.service import SeverityMeter
 from leafscope_training.dataset.manifest import Photo
@@ -65,6 +65,14 @@ def on_healthy(meter: SeverityMeter, photos: Sequence[Photo], method: str = "") 
     if not clean:
         return {}
     return {"healthy lab": {"photos": len(clean), "under_1_percent": round(fmean(clean), 4)}}
+
+
+def on_non_leaves(meter: SeverityMeter, photos: Sequence[Photo], method: str = "") -> Figures:
+    """How many photos of other things get a number."""
+    others = [photo for photo in photos if photo.label == NO_LEAF]
+    percents = list(in_parallel(lambda p: percent_of(meter, read(p.path), method), others))
+    measured = int(np.isfinite(percents).sum())
+    return {"non-leaves": {"photos": len(others), "measured": measured}} if others else {}
 
 
 def steadiness(meter: SeverityMeter, photos: Sequence[RatedPhoto]) -> Figures:
