@@ -1,6 +1,7 @@
 import numpy as np
+import pytest
 
-from leafscope.classification.occlusion import occlusion_map
+from leafscope.classification.occlusion import occlusion_maps
 
 
 def test_only_patches_that_hide_the_evidence_matter():
@@ -8,9 +9,14 @@ def test_only_patches_that_hide_the_evidence_matter():
     image[20:30, 90:100, 0] = 1
 
     def redness(images):
-        return np.column_stack([images[..., 0].sum(axis=(1, 2)), np.zeros(len(images))])
+        red = images[..., 0].sum(axis=(1, 2))
+        logits, features = (np.column_stack([red, 0 * red + other]) for other in (0, 100))
+        return {"logits": logits, "features": features}
 
     expected = np.zeros((11, 11))
     expected[0:3, 7:10] = 100
     expected[0:3, 10] = 20  # The last patch is moved in to end at the edge.
-    assert (occlusion_map(image, redness, 0) == expected).all()
+    drops, changes = occlusion_maps(image, redness, 0)
+    assert (drops == expected).all()
+    assert ((changes > 1e-4) == (expected > 0)).all()
+    assert changes.max() == pytest.approx(1 - np.cos(np.pi / 4), abs=1e-6)

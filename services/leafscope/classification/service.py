@@ -1,5 +1,6 @@
 """The classification service: passes from quick to deep, until one settles the photo."""
 
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -72,16 +73,15 @@ class Classifier:
         """The map takes over a hundred runs, so it is the first, quickest pass's."""
         decision, passes = self._decide(pixels, crop, fast=False)
         first = self._passes[0]
-        drops = occlusion.occlusion_map(
-            _input(first, pixels),
-            lambda images: self._runtime.run(first.name, images)["logits"],
-            decision.ranking[0],
+        drops, changes = occlusion.occlusion_maps(
+            _input(first, pixels), partial(self._runtime.run, first.name), decision.ranking[0]
         )
         return ExplainResponse(
             classification=self._response(pixels, decision, passes),
             grid_size=len(drops),
             log_odds_drops=drops.ravel().tolist(),
-            overlay_jpeg=occlusion.overlay_jpeg(pixels, drops),
+            feature_changes=changes.ravel().tolist(),
+            overlay_jpeg=occlusion.overlay_jpeg(pixels, changes),
         )
 
     def describe_model(self) -> DescribeModelResponse:

@@ -275,12 +275,13 @@ class ExplainResponse(_message.Message):
     GRID_SIZE_FIELD_NUMBER: _builtins.int
     LOG_ODDS_DROPS_FIELD_NUMBER: _builtins.int
     OVERLAY_JPEG_FIELD_NUMBER: _builtins.int
+    FEATURE_CHANGES_FIELD_NUMBER: _builtins.int
     image_id: _builtins.str
     """As in the request."""
     grid_size: _builtins.int
     """The map has this many rows and as many columns."""
     overlay_jpeg: _builtins.bytes
-    """The map drawn over the photo."""
+    """`feature_changes` drawn over the photo."""
     @_builtins.property
     def classification(self) -> Global___ClassifyResponse:
         """The classification; the map is for its first prediction."""
@@ -288,6 +289,10 @@ class ExplainResponse(_message.Message):
     @_builtins.property
     def log_odds_drops(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """How far the label's log-odds fall when each patch is hidden, row by row."""
+
+    @_builtins.property
+    def feature_changes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """How far the network's features turn when each patch is hidden, row by row, as a cosine distance."""
 
     def __init__(
         self,
@@ -297,10 +302,11 @@ class ExplainResponse(_message.Message):
         grid_size: _builtins.int = ...,
         log_odds_drops: _abc.Iterable[_builtins.float] | None = ...,
         overlay_jpeg: _builtins.bytes | None = ...,
+        feature_changes: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_overlay_jpeg", b"_overlay_jpeg", "classification", b"classification", "overlay_jpeg", b"overlay_jpeg"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_overlay_jpeg", b"_overlay_jpeg", "classification", b"classification", "grid_size", b"grid_size", "image_id", b"image_id", "log_odds_drops", b"log_odds_drops", "overlay_jpeg", b"overlay_jpeg"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_overlay_jpeg", b"_overlay_jpeg", "classification", b"classification", "feature_changes", b"feature_changes", "grid_size", b"grid_size", "image_id", b"image_id", "log_odds_drops", b"log_odds_drops", "overlay_jpeg", b"overlay_jpeg"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__overlay_jpeg: _TypeAlias = _typing.Literal["overlay_jpeg"]  # noqa: Y015
     _WhichOneofArgType__overlay_jpeg: _TypeAlias = _typing.Literal["_overlay_jpeg", b"_overlay_jpeg"]  # noqa: Y015

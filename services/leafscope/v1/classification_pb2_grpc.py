@@ -64,7 +64,7 @@ class ClassificationServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Explain(self, request, context):
-        """Shows which parts of a photo the best label rests on, by hiding one part at a time.
+        """Shows which parts of a photo the classifier looks at, by hiding one part at a time.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

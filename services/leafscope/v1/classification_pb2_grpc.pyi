@@ -36,7 +36,7 @@ class ClassificationServiceStub:
     Classify: _grpc.UnaryUnaryMultiCallable[_classification_pb2.ClassifyRequest, _classification_pb2.ClassifyResponse]
     """Classifies one photo."""
     Explain: _grpc.UnaryUnaryMultiCallable[_classification_pb2.ExplainRequest, _classification_pb2.ExplainResponse]
-    """Shows which parts of a photo the best label rests on, by hiding one part at a time."""
+    """Shows which parts of a photo the classifier looks at, by hiding one part at a time."""
     DescribeModel: _grpc.UnaryUnaryMultiCallable[_classification_pb2.DescribeModelRequest, _classification_pb2.DescribeModelResponse]
     """Describes the model in use and lists its labels."""
 
@@ -48,7 +48,7 @@ class ClassificationServiceAsyncStub(ClassificationServiceStub):
     Classify: _aio.UnaryUnaryMultiCallable[_classification_pb2.ClassifyRequest, _classification_pb2.ClassifyResponse]  # type: ignore[assignment]
     """Classifies one photo."""
     Explain: _aio.UnaryUnaryMultiCallable[_classification_pb2.ExplainRequest, _classification_pb2.ExplainResponse]  # type: ignore[assignment]
-    """Shows which parts of a photo the best label rests on, by hiding one part at a time."""
+    """Shows which parts of a photo the classifier looks at, by hiding one part at a time."""
     DescribeModel: _aio.UnaryUnaryMultiCallable[_classification_pb2.DescribeModelRequest, _classification_pb2.DescribeModelResponse]  # type: ignore[assignment]
     """Describes the model in use and lists its labels."""
 
@@ -69,7 +69,7 @@ class ClassificationServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _classification_pb2.ExplainRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_classification_pb2.ExplainResponse, _abc.Awaitable[_classification_pb2.ExplainResponse]]:
-        """Shows which parts of a photo the best label rests on, by hiding one part at a time."""
+        """Shows which parts of a photo the classifier looks at, by hiding one part at a time."""
 
     @_abc_1.abstractmethod
     def DescribeModel(

@@ -89,7 +89,7 @@ export class Card {
     if (map.error) this.#explanation = null;
     if (this.#view !== view) return;
     if (map.error) return this.#write("figcaption", map.error.message);
-    this.#draw(jpeg(map.overlay_jpeg), "The first label rests on the bright parts.");
+    this.#draw(jpeg(map.overlay_jpeg), "The classifier looks most at the bright parts.");
   }
 
   #draw(source, caption) {
