@@ -46,7 +46,7 @@ def test_a_photo_carries_its_provenance_and_has_the_size_asked_for(client, tmp_p
         ({"method": "mixup"}, "basic, dcgan, style"),
         ({"method": "dcgan", "label": "okra/healthy"}, "leafscope train recipes/generator.yaml"),
         ({"method": "dcgan"}, "needs a label"),
-        ({}, "empty"),
+        ({}, "missing"),
     ],
 )
 def test_a_server_refuses_what_is_past_a_limit(address, fields, cause):

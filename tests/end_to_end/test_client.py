@@ -4,6 +4,7 @@ import queue
 import signal
 import subprocess
 import sys
+import threading
 
 import grpc
 import numpy as np
@@ -55,6 +56,15 @@ def test_a_failure_in_the_callers_iterator_is_raised_after_the_earlier_answers(w
         assert next(answers).predictions
         with pytest.raises(ZeroDivisionError):
             next(answers)
+
+
+def test_a_pause_in_the_callers_iterator_does_not_count_against_the_timeout(address):
+    photos = queue.SimpleQueue()
+    with Client(address, timeout=1) as client:
+        answers = client.diagnose_many(iter(photos.get, None), fast=True)
+        for seconds, photo in ((1.2, SAMPLE), (1.3, None)):
+            threading.Timer(seconds, photos.put, [photo]).start()
+        assert [each.image_id for each in answers] == [str(SAMPLE)]
 
 
 def test_a_stream_answers_before_it_is_closed(address):

@@ -62,7 +62,8 @@ def test_concurrent_calls_do_not_mix(client, gateway):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        (lambda: {}, "empty"),
+        (lambda: {"image": {"content": b""}}, "empty"),
+        (lambda: {}, "missing"),
         (lambda: {"image": {"content": b"text"}, "image_id": "x" * 100_000}, "not an image"),
         (lambda: {"image": {"content": SAMPLE.read_bytes()[:9000]}}, "cut short"),
         (lambda: {"image": {"content": bytes(MAX_BYTES + 1)}}, "too large"),

@@ -79,7 +79,7 @@ class Client:
             **image_fields(photo),
             crop=crop,
             fast=fast,
-            max_predictions=max_predictions,
+            max_predictions=_count(max_predictions),
             include_overlay=include_overlay,
             include_mask=include_mask,
         )
@@ -101,7 +101,7 @@ class Client:
         options = DiagnoseRequest(
             crop=crop,
             fast=fast,
-            max_predictions=max_predictions,
+            max_predictions=_count(max_predictions),
             include_overlay=include_overlay,
             include_mask=include_mask,
         )
@@ -134,7 +134,7 @@ class Client:
     ) -> ClassifyResponse:
         """Only name the crop and disease."""
         request = ClassifyRequest(
-            **image_fields(photo), crop=crop, fast=fast, max_predictions=max_predictions
+            **image_fields(photo), crop=crop, fast=fast, max_predictions=_count(max_predictions)
         )
         return self._api.classify(request)
 
@@ -158,7 +158,7 @@ class Client:
         return self._api.measure(request)
 
     def explain(self, photo: Photo, *, crop: str = "") -> ExplainResponse:
-        """Map the parts of the photo that the best label rests on."""
+        """Map the parts of the photo that the classifier looks at."""
         return self._api.explain(ExplainRequest(**image_fields(photo), crop=crop))
 
     def augment(
@@ -205,3 +205,9 @@ class Client:
 
 def _path(path: _Path | None) -> Path | None:
     return Path(path) if path else None
+
+
+def _count(max_predictions: int) -> int:
+    if not 0 <= max_predictions < 2**32:
+        raise InvalidInputError(f"max_predictions is {max_predictions}; give a count, or 0 for 3")
+    return max_predictions

@@ -41,6 +41,8 @@ class RemoteApi:
         api_key: str | None,
         tls: os.PathLike[str] | str | bool | None,
     ) -> None:
+        if address.lower().startswith(("http://", "https://")):
+            raise SetupError(f"give the server as HOST:PORT with its gRPC port, not as {address}")
         key = (os.environ.get("LEAFSCOPE_API_KEY", "") if api_key is None else api_key).strip()
         if not (key.isascii() and key.isprintable()):
             raise SetupError("an API key is one line of ASCII text")
@@ -49,14 +51,14 @@ class RemoteApi:
         headers = (("authorization", f"Bearer {key}"),) if key else ()
         connection = Connection(f"the server at {address}", channel, timeout, headers)
         self._call, self._stream, self._stub = connection.call, connection.stream, connection.stub
-        self.close = connection.close
+        self._exchange, self.close = connection.exchange, connection.close
 
     def diagnose(self, request: DiagnoseRequest) -> DiagnoseResponse:
         return self._call(self._stub(GatewayServiceStub).Diagnose, request)
 
     def diagnose_many(self, requests: Iterator[DiagnoseRequest]) -> Iterator[DiagnoseManyResponse]:
         wrapped = (DiagnoseManyRequest(request=each) for each in requests)
-        return self._stream(self._stub(GatewayServiceStub).DiagnoseMany, wrapped)
+        return self._exchange(self._stub(GatewayServiceStub).DiagnoseMany, wrapped)
 
     def classify(self, request: ClassifyRequest) -> ClassifyResponse:
         return self._call(self._stub(ClassificationServiceStub).Classify, request)

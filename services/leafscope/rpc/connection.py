@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator
+from queue import SimpleQueue
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 import grpc
@@ -45,14 +46,32 @@ class Connection:
         except grpc.RpcError as error:
             raise self._ours(error, timeout) from error
 
-    def stream(self, method: Method[_Request, Any], request: _Request) -> Iterator[Any]:
-        """A stream may run for hours, so the timeout is for each of its messages."""
+    def exchange(self, method: Method[Any, Any], requests: Iterator[object]) -> Iterator[Any]:
+        """One answer for each request. The wait for the caller's next request is not timed."""
+        due = SimpleQueue[None]()
+
+        def counted() -> Iterator[object]:
+            for request in requests:
+                due.put(None)
+                yield request
+            due.put(None)  # Now the stream's end is.
+
+        return self.stream(method, counted(), due)
+
+    def stream(
+        self, method: Method[_Request, Any], request: _Request, due: SimpleQueue[None] | None = None
+    ) -> Iterator[Any]:
+        """A stream may run for hours, so the timeout is for each message, from when it is due."""
         call = calls.current()
         timeout = None if call.deadline is None else call.seconds_left
         stream = method(request, timeout=timeout, metadata=self._metadata(call))
         call.ended.add_done_callback(lambda _: stream.cancel())
+        if due:
+            stream.add_done_callback(lambda _: due.put(None))
         try:
             while True:
+                if due:
+                    due.get()
                 watchdog = threading.Timer(self._timeout, stream.cancel)
                 watchdog.start()
                 try:
@@ -74,7 +93,7 @@ class Connection:
         code, details = error.code(), error.details() or ""
         if code in (grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED):
             kind = UnavailableError if calls.serving.get(None) else DeadlineError
-            return kind(f"{self._name} did not answer in {timeout:.1f} s")
+            return kind(f"{self._name} did not answer in {timeout:.3g} s")
         if code == grpc.StatusCode.UNIMPLEMENTED:
             return UnavailableError(f"{self._name} does not serve this call; check the address")
         if any(each.key == OUR_ERROR[0] for each in error.trailing_metadata() or ()):

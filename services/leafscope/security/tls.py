@@ -33,8 +33,8 @@ class Certificates:
                 context.load_verify_locations(authority)
         except OSError as error:
             raise SetupError(
-                f"{folder} needs a matching tls.crt and tls.key, a ca.crt, or all three, as PEM: "
-                f"{error.strerror}"
+                f"{folder} must be a folder with a matching tls.crt and tls.key, a ca.crt, or all "
+                f"three, as PEM: {error.strerror}"
             ) from error
         return cls(parts[0], parts[1], parts[2], context)
 

@@ -106,7 +106,7 @@ def _csv(lines: bytes) -> str:
     """What `diagnose --csv` writes, from the JSON lines that /v1/diagnose gave."""
     write_row = row_writer(file := io.StringIO(), results.DIAGNOSIS_COLUMNS)
     try:
-        for document in map(json.loads, lines.splitlines()):
+        for document in map(json.loads, filter(bytes.strip, lines.splitlines())):
             result = Refusal() if "error" in document else DiagnoseResponse()
             ParseDict(document, result)
             write_row(results.cells(result))
