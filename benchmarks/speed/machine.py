@@ -52,7 +52,7 @@ def findings(sets: _Sets) -> Iterator[tuple[str, str]]:
         ours = _command("diagnose", *[sets[name][0].path.parent, *_paths(sets[name]) * 2]).seconds
         ours, loop = ours / 3 / len(sets[name]), _pillow_loop(_paths(sets[name]))
         yield (
-            f"A photo of 96 ({name}): diagnosed by the command; only resized by a Pillow loop",
+            f"{name}, for each photo: `diagnose` on all cores, and a Pillow loop that only resizes",
             f"{1000 * ours:.0f} ms and {1000 * loop:.0f} ms: {loop / ours:.1f}x",
         )
 

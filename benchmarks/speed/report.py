@@ -6,7 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from benchmarks.speed.environments import ROOT
+from benchmarks.speed.environments import PEERS, ROOT
 from benchmarks.speed.photos import FIELD, LAB
 from benchmarks.speed.serving import CLIENTS, OURS, Row, best_peer
 from leafscope.parallel import usable_cores
@@ -28,8 +28,8 @@ def write(
     sections = [
         f"{_PAGE.read_text().partition(_MARK)[0]}{_MARK}",
         f"## Results\n\nOn {_processor()}.",
-        "![Requests a second for each stack](images/speed.png)",
-        _table(["Leafscope over gRPC, and the best peer with DINOv2", *sets], _summary(rows, ours)),
+        "![Requests a second for each stack and model](images/speed.png)",
+        _table(["Leafscope over gRPC, against the best peer", *sets], _summary(rows, ours)),
         f"### Requests a second, with {CLIENTS} clients",
         _table(["Model", "Stack", "Top-1, lab / field", *sets], [_rates(r, sets) for r in rows], 2),
         "### Photos a second for each feature: 256 px / 12 MP",
@@ -51,14 +51,17 @@ def _summary(rows: list[Row], ours: Row) -> list[list[str]]:
     pairs = [(name, best_peer(rows, "baseline", name)) for name in ours.rates]
     same = [ours.rate(name) / best_peer(rows, "default", name).rate(name) for name in ours.rates]
     return [
-        ["Throughput", *(f"{ours.rate(n) / peer.rate(n):.1f}x" for n, peer in pairs)],
-        ["The same, when the peers get our classifier", *(f"{each:.2f}x" for each in same)],
         [
-            "Mean ms with one client",
+            "Throughput, when the peer serves DINOv2",
+            *(f"{ours.rate(n) / peer.rate(n):.1f}x" for n, peer in pairs),
+        ],
+        ["Throughput, when it serves our classifier", *(f"{each:.2f}x" for each in same)],
+        [
+            "Mean ms with one client: ours / the peer with DINOv2",
             *(f"{ours.alone_ms[n]:.0f} / {peer.alone_ms[n]:.0f}" for n, peer in pairs),
         ],
         [
-            "p99 ms at equal load",
+            "p99 ms at equal load: ours / the peer with DINOv2",
             *(f"{ours.p99_ms[n]:.0f} / {peer.p99_ms[n]:.0f}" for n, peer in pairs),
         ],
     ]
@@ -78,13 +81,15 @@ def _rates(row: Row, sets: list[str]) -> list[str]:
 
 
 def _plot(rows: list[Row], sets: list[str]) -> Figure:
-    shown = [r for r in rows if r.model == "baseline" or (r.model, r.stack) == ("default", OURS)]
-    figure = Figure((10, 2.2), layout="constrained")
+    models = {"baseline": "DINOv2", "default": "our classifier"}
+    shown = [row for row in rows if row.model in models and row.stack in (*PEERS, OURS)]
+    names = [f"{row.stack} with {models[row.model]}" for row in shown]
+    figure = Figure((11, 2.8), layout="constrained")
     for axes, name in zip(figure.subplots(1, len(sets), sharey=True), sets, strict=True):
         colours = ["tab:green" if row.stack == OURS else "silver" for row in shown]
-        bars = axes.barh([r.stack for r in shown], [r.rate(name) for r in shown], color=colours)
+        bars = axes.barh(names, [row.rate(name) for row in shown], color=colours)
         axes.bar_label(bars, fmt=_number, padding=2)
-        axes.set(title=name, xlabel="requests a second", xmargin=0.2)
+        axes.set(title=name, xlabel="requests a second", xmargin=0.25)
         axes.spines[["top", "right"]].set_visible(False)
     return figure
 
