@@ -38,7 +38,7 @@ class Section(BaseModel):
             raise SetupError(f"{path} is not valid YAML: {error}") from error
         except ValidationError as error:
             faults = "".join(
-                f"\n  {_place(fault['loc'])}: "
+                f"\n  {_place(fault['loc'][: -1 if fault['type'] == 'invalid_key' else None])}: "
                 + _PLAINER.get(fault["type"], fault["msg"].removeprefix("Value error, "))
                 for fault in error.errors()
             )

@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from operator import eq
 from pathlib import Path
 from typing import TextIO, TypeAlias
 
@@ -58,17 +59,22 @@ def read_table(
 ) -> list[Row]:
     """The rows under the first line that names every required column."""
     lines = io.StringIO(read_text(path), newline="").readlines()
+    missing = list(required)
     for start, line in enumerate(lines[:_MOST_TITLE_LINES]):
         for separator in _SEPARATORS:
             names = [snake_case(name) for name in line.split(separator)]
             names = [
                 name if name in required else (aliases or {}).get(name, name) for name in names
             ]
-            if set(required) <= set(names):
+            missing = min(missing, [name for name in required if name not in names], key=len)
+            if not missing:
                 if twice := [name for name in required if names.count(name) > 1]:
                     raise InvalidInputError(f"{path} has two columns for {twice[0]}; keep one")
                 return _rows(path, lines, start + 1, names, separator)
-    raise InvalidInputError(f"{path} needs a header row with the columns {', '.join(required)}")
+    lack = f"it lacks {missing[0]}" if len(missing) < len(required) else "is it the right file?"
+    raise InvalidInputError(
+        f"{path} needs a header row with the columns {', '.join(required)}; {lack}"
+    )
 
 
 @contextmanager
@@ -115,14 +121,15 @@ def read_text(path: Path) -> str:
 
 def _rows(path: Path, lines: list[str], start: int, names: list[str], separator: str) -> list[Row]:
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
-    rows = []
+    header, rows = [snake_case(name) for name in lines[start - 1].split(separator)], []
     try:
         for record in reader:
             cells = [_cleaned(cell) for cell in record]
             row = Row(path, start + reader.line_num, dict(zip(names, cells, strict=False)))
             if any(cells[len(names) :]):
                 raise row.error(f"more cells than the header; quote cells that hold {separator!r}")
-            if any(cells):
+            # Files that were joined repeat their header.
+            if any(cells) and not all(map(eq, header, map(snake_case, cells))):
                 rows.append(row)
     except csv.Error as error:
         raise InvalidInputError(f"{path}, line {start + reader.line_num}: {error}") from error

@@ -53,7 +53,8 @@ def test_the_table_is_readable_and_counts_skipped_files(folder, client):
         (("diagnose", SAMPLE, "--classifier", "nowhere"), "not a bundle"),
         (("severity", SAMPLE, "--method", "magic"), "choose from"),
         (("severity", SAMPLE, "--rules", "nowhere.yaml"), "cannot be read"),
-        (("severity", SAMPLE, "--csv", SAMPLE), "is not a table as Leafscope wrote it"),
+        (("severity", SAMPLE, "--csv", SAMPLE), "is not a table as this command"),
+        (("severity", SAMPLE, "--csv", "a.xlsx"), "name it a.csv"),
     ],
 )
 def test_a_wrong_call_exits_with_2_and_prints_no_result(arguments, message):
@@ -71,8 +72,10 @@ def test_only_earlier_results_are_replaced_and_only_by_results(tmp_path):
     earlier = table.read_bytes()
     leafscope("severity", tmp_path / "mistyped", "--csv", table, status=1)
     assert table.read_bytes() == earlier
-    leafscope("diagnose", SAMPLE, "--csv", table)
-    assert b"outcome" in table.read_bytes()
+    leafscope("diagnose", SAMPLE, "--csv", table, status=2)
+    assert table.read_bytes() == earlier
+    leafscope("severity", SAMPLE, "--method", "otsu", "--csv", table)
+    assert b"otsu" in table.read_bytes()
 
 
 def test_own_rules_hold_against_a_server_too(tmp_path, address):

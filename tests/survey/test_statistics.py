@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leafscope.errors import InvalidInputError
-from leafscope.survey.joining import join
-from leafscope.survey.results import read_results
+from leafscope.survey.cautions import cautions
+from leafscope.survey.joining import Survey, join
+from leafscope.survey.results import Leaf, read_results
 from leafscope.survey.statistics import Assessment, assess, audpc, audps
 
 RESULTS = """\
@@ -24,7 +25,7 @@ def survey(tmp_path, *photos):
     (tmp_path / "results.csv").write_text(RESULTS)
     rows = "".join(f"{photo},North,2026-05-01\n" for photo in photos)
     (tmp_path / "plots.csv").write_text(f"File name,Plot,Date\n{rows}")
-    return join(read_results(tmp_path / "results.csv"), tmp_path / "plots.csv")
+    return join(read_results([tmp_path / "results.csv"]), tmp_path / "plots.csv")
 
 
 def test_the_worked_example():
@@ -53,3 +54,38 @@ def test_each_figure_counts_only_the_leaves_that_support_it(tmp_path):
 def test_a_doubtful_join_is_refused(tmp_path, photos, message):
     with pytest.raises(InvalidInputError, match=message):
         survey(tmp_path, *photos)
+
+
+def test_healthy_leaves_alone_give_a_diseased_plot_no_severity(tmp_path):
+    joined = survey(tmp_path, "b.jpg", "c.jpg")
+    assert assess(joined) == [Assessment("North", date(2026, 5, 1), 2, 2, 1, 50, None, None)]
+    assert "not measured, so their plots' severity may be too low: 'x/may/c.jpg'" in "".join(
+        cautions(joined)
+    )
+
+
+@pytest.mark.parametrize(("score", "index"), [(0, 50), (1, None)])
+def test_stages_from_different_rules_give_no_index(score, index):
+    leaves = [Leaf("a", True, 30, 3, "mine"), Leaf("b", bool(score), 0.5, score, "general")]
+    joined = Survey({("North", date(2026, 5, 1)): leaves}, [], [])
+    assert assess(joined)[0].severity_index_percent == index
+    assert any("different rules" in each for each in cautions(joined)) == (index is None)
+
+
+def test_plots_are_in_order_of_their_numbers_and_a_stray_date_is_named():
+    visits = [("10", 1), ("10", 8), ("9", 1), ("9", 8), ("2", 1), ("2", 2), ("2", 8)]
+    leaves = [Leaf("a", True, 30, 3, "general")]
+    joined = Survey({(plot, date(2026, 5, day)): leaves for plot, day in visits}, [], [])
+    assert [each.plot for each in assess(joined)] == ["2", "2", "2", "9", "9", "10", "10"]
+    (caution,) = cautions(joined)
+    assert caution.endswith(": '2 (has 2026-05-02)'")
+
+
+def test_several_result_files_read_the_same_apart_or_joined(tmp_path):
+    header, *rows = f"\ufeff{RESULTS}".splitlines(keepends=True)
+    parts = {"a.csv": [header, *rows[:2]], "b.csv": [header, *rows[2:]]}
+    for name, lines in (parts | {"all.csv": parts["a.csv"] + parts["b.csv"]}).items():
+        (tmp_path / name).write_text("".join(lines), "utf-8")
+    apart = read_results([tmp_path / name for name in parts])
+    assert len(apart) == 5
+    assert read_results([tmp_path / "all.csv"]) == apart

@@ -14,7 +14,7 @@ from leafscope.errors import InvalidInputError
 from leafscope.imaging.files import PhotoFinder, printable
 from leafscope.labels import crop_of
 from leafscope.parallel import in_parallel
-from leafscope.results import DIAGNOSIS_COLUMNS, SEVERITY_COLUMNS, Result, cells, refusal
+from leafscope.results import Result, cells, refusal
 from leafscope.severity.rules import ANY_LABEL, Rules
 from leafscope.tables import table_writer
 from leafscope.v1.gateway_pb2 import Refusal
@@ -51,8 +51,10 @@ def run(
     if not photos:
         raise InvalidInputError(f"no photos found; skipped {finder.skipped} other files")
     replaces = bool(csv and csv.exists() and csv.stat().st_size)
+    if csv and csv.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InvalidInputError(f"--csv writes plain CSV; name it {csv.with_suffix('.csv')}")
     if csv and replaces:
-        _check_is_ours(csv)
+        _check_is_ours(csv, layout)
     folders = [
         PictureFolder(folder, field, suffix, photos)
         for folder, field, suffix in (
@@ -96,17 +98,17 @@ def run(
         refused and f"{refused} refused",
         finder.skipped and f"other files skipped: {finder.skipped}",
         *(folder.summary() for folder in folders),
-        csv and f"table in {csv}",
+        csv and f"table in {csv}" + ", in place of the earlier one" * replaces,
     ]
     typer.echo("; ".join(str(note) for note in notes if note), err=True)
     raise typer.Exit(1 if refused else 0)
 
 
-def _check_is_ours(csv: Path) -> None:
+def _check_is_ours(csv: Path, layout: Layout) -> None:
     """Only earlier results are replaced: not a photo, a table of plots, or results with notes."""
     with csv.open(encoding="utf-8-sig", errors="replace") as file:
         header = tuple(file.readline(1000).rstrip().split(","))
-    if header not in (DIAGNOSIS_COLUMNS, SEVERITY_COLUMNS):
+    if header != layout.csv_columns:
         raise InvalidInputError(
-            f"{csv} exists and is not a table as Leafscope wrote it; choose another name"
+            f"{csv} exists and is not a table as this command writes it; choose another name"
         )

@@ -1,5 +1,6 @@
 """The commands that look at photos."""
 
+import shlex
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -35,7 +36,10 @@ def diagnose(
 def severity(
     paths: options.Paths,
     label: Annotated[
-        str, Option(help="crop/condition or a crop. It only picks the grading rule.")
+        str,
+        Option(
+            "--label", "--crop", help="crop/condition or a crop. It only picks the grading rule."
+        ),
     ] = "",
     method: Annotated[str, Option(help="network, paper-threshold or otsu.")] = "network",
     rules: options.RuleFile = None,
@@ -61,8 +65,10 @@ def severity(
     book = Rules(rules)
     rule = book.find(label, method)
     if rules and rule not in book.own:
+        own = book.own[0]
         echo(
-            f"warning: no rule in {rules} fits this --label and --method; using {rule.name}",
+            f"warning: no rule in {rules} fits, so {rule.name} is used; for {own.name!r}, give "
+            f"--label {shlex.quote(own.labels[0])} --method {own.methods[0]}",
             err=True,
         )
 
@@ -94,7 +100,7 @@ def explain(
     server: options.Server = None,
     classifier: options.Classifier = None,
 ) -> None:
-    """Draw an occlusion map of the parts of each photo that its label rests on."""
+    """Draw an occlusion map of the parts of each photo that the classifier looks at."""
     from leafscope.cli import batch, layouts
     from leafscope.client import Client
 

@@ -10,7 +10,9 @@ from leafscope.errors import InvalidInputError
 
 
 def survey(
-    results: Annotated[Path, Argument(help="The --csv or --json output of diagnose or severity.")],
+    results: Annotated[
+        list[Path], Argument(help="The --csv or --json output of diagnose or severity, or several.")
+    ],
     table: Annotated[Path, Argument(help="Your CSV with the columns photo, plot and date.")],
     out: Annotated[Path, Option(file_okay=False, help="Folder to write to.")] = Path("survey"),
     date_order: Annotated[
@@ -19,6 +21,7 @@ def survey(
 ) -> None:
     """Summarise results by plot and date, with AUDPC, AUDPS and progress curves."""
     from leafscope.survey import chart, statistics
+    from leafscope.survey.cautions import cautions
     from leafscope.survey.joining import join
     from leafscope.survey.results import read_results
     from leafscope.tables import table_writer
@@ -32,7 +35,7 @@ def survey(
         out / "audpc.csv": [asdict(statistics.season(*each)) for each in curves.items()],
     }
     for path in tables:
-        if path.resolve() in (results.resolve(), table.resolve()):
+        if path.resolve() in [each.resolve() for each in (*results, table)]:
             raise InvalidInputError(f"{path} is one of the inputs; choose another --out")
     for path, rows in tables.items():
         with table_writer(path, list(rows[0])) as write_row:
@@ -40,12 +43,6 @@ def survey(
                 write_row(row)
         print_rows(rows)
     chart.draw_progress(curves, out / "progress.png")
-    for names, fault in (
-        (joined.without_result, "in the table but not in the results"),
-        (joined.without_plot, "in the results but not in the table"),
-    ):
-        if names:
-            echo(f"warning: left out {len(names)} {fault}, such as {names[0]!r}", err=True)
-    if len({(min(curve), max(curve)) for curve in curves.values() if len(curve) > 1}) > 1:
-        echo("warning: plots span different dates; do not compare their areas", err=True)
+    for caution in cautions(joined):
+        echo(f"warning: {caution}", err=True)
     echo(f"wrote assessments.csv, audpc.csv and progress.png in {out}", err=True)

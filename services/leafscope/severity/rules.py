@@ -118,5 +118,7 @@ class Rules:
             for file in self._files
             for wanted in (label, crop_of(label), ANY_LABEL)
             for rule in file.rules
-            if wanted in rule.labels and measure in rule.methods
+            # "Potato late blight" is potato/late_blight too.
+            if wanted.replace("/", "_") in (each.replace("/", "_") for each in rule.labels)
+            and measure in rule.methods
         )

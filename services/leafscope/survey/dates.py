@@ -27,7 +27,7 @@ def read_dates(rows: Sequence[Row], order: str | None = None) -> list[date]:
         found = {each: day for each in readings if (day := _parse(text, each))}
         if not found:
             is_date = any(_parse(text, each) for each in _NUMERIC)
-            fault = f"is not in {' or '.join(readings)} order" if is_date else "is not a date"
+            fault = f"is not in {' or '.join(readings)} order" if is_date else "is not a full date"
             raise row.error(f"{text!r} {fault}; write dates as YYYY-MM-DD")
         readings = {each: readings[each] for each in found}
         for each, day in found.items():

@@ -7,6 +7,7 @@ from datetime import date
 from statistics import fmean
 
 import numpy as np
+from natsort import natsorted
 
 from leafscope.severity.rules import STAGES
 from leafscope.survey.joining import Survey
@@ -50,8 +51,8 @@ def audps(days: Sequence[float], severities: Sequence[float]) -> float:
 
 
 def assess(survey: Survey) -> list[Assessment]:
-    """By plot, then by date."""
-    return [_assessment(*key, survey.samples[key]) for key in sorted(survey.samples)]
+    """By plot, with 2 before 10, and then by date."""
+    return [_assessment(*key, survey.samples[key]) for key in natsorted(survey.samples)]
 
 
 def curves(assessments: list[Assessment]) -> dict[str, dict[date, float]]:
@@ -73,10 +74,20 @@ def season(plot: str, curve: dict[date, float]) -> Season:
     return Season(plot, len(curve), days[-1] - days[0], *areas)
 
 
+def rules_of(leaves: list[Leaf]) -> set[str]:
+    """The rules that scored these leaves. A healthy stage scores nothing under any."""
+    return {leaf.rule for leaf in leaves if leaf.stage_score}
+
+
 def _assessment(plot: str, day: date, leaves: list[Leaf]) -> Assessment:
     worst = len(STAGES) - 1
     diseased = [100 * leaf.diseased for leaf in leaves if leaf.diseased is not None]
     percents = [leaf.percent for leaf in leaves if leaf.percent is not None]
     scores = [100 * leaf.stage_score / worst for leaf in leaves if leaf.stage_score is not None]
+    counts = len(leaves), len(diseased), len(percents)
+    if any(diseased) and not any(leaf.diseased and leaf.percent is not None for leaf in leaves):
+        percents, scores = [], []  # Its healthy leaves alone would make a diseased plot look clean.
+    if len(rules_of(leaves)) > 1:
+        scores = []
     means = (round(fmean(values), 3) if values else None for values in (diseased, percents, scores))
-    return Assessment(plot, day, len(leaves), len(diseased), len(percents), *means)
+    return Assessment(plot, day, *counts, *means)
