@@ -13,4 +13,5 @@ _MODULES = {
 def need(extra: str, what: str = "this command") -> None:
     """Say which extra to install, if it is missing."""
     if not all(map(find_spec, _MODULES[extra])):
-        raise SetupError(f'{what} needs the {extra} extra: pip install ".[{extra}]" in a clone')
+        command = f'pip install -c constraints.txt ".[{extra}]"'
+        raise SetupError(f"{what} needs the {extra} extra; in a clone, run: {command}")

@@ -14,7 +14,7 @@ def harmless(text: str, style: str = "") -> Text:
     return Text(text.translate(_CONTROLS), style)
 
 
-def print_rows(rows: Sequence[Mapping[str, object]]) -> None:
+def print_rows(rows: Sequence[Mapping[str, object]], decimals: int = 1) -> None:
     """A whole table, headed by the rows' keys."""
     table = Table(box=None, pad_edge=False)
     for key, value in rows[0].items():
@@ -26,7 +26,7 @@ def print_rows(rows: Sequence[Mapping[str, object]]) -> None:
             no_wrap=not table.columns,
         )
     for row in rows:
-        table.add_row(*(harmless(_shown(value)) for value in row.values()))
+        table.add_row(*(harmless(_shown(value, decimals)) for value in row.values()))
     console = Console()
     if not console.is_terminal:
         console.width = 200
@@ -34,5 +34,7 @@ def print_rows(rows: Sequence[Mapping[str, object]]) -> None:
     console.line()
 
 
-def _shown(value: object) -> str:
-    return f"{value:.1f}" if isinstance(value, float) else "-" if value is None else str(value)
+def _shown(value: object, decimals: int) -> str:
+    if isinstance(value, float):
+        return f"{value:.{decimals}f}"
+    return "-" if value is None else str(value)

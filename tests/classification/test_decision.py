@@ -50,3 +50,8 @@ def test_passes_are_mixed_by_their_weights():
 def test_only_a_sure_and_familiar_photo_is_settled():
     looks = (look(1, 0, 0, 0), look(0.98, 0.02, 0, 0), look(1, 0, 0, 0, distance=11))
     assert [settles([each], CALIBRATION) for each in looks] == [True, False, False]
+
+
+def test_a_model_that_proved_no_answer_does_not_blame_the_photo():
+    never = CALIBRATION.model_copy(update={"answer_from": 2})
+    assert decide([look(1, 0, 0, 0)], never, LABELS).doubt == Doubt.DOUBT_WEAK_LABEL

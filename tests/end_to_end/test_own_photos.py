@@ -69,7 +69,8 @@ def test_export_never_replaces_a_users_files(work):
 
 def test_the_papers_recipe_trains_and_serves(work):
     recipe, out = ROOT / "recipes" / "dcnn.yaml", work / "paper"
-    run("train", recipe, "--data", work / "photos", "--out", out, "--epochs", 1)
+    printed = run("train", recipe, "--data", work / "photos", "--out", out, "--epochs", 1)
+    assert "will answer nothing" in printed
     with server("--classifier", out / "bundle") as process, Client(process.address) as client:
         diagnosis = client.diagnose(next(work.glob("photos/*/*.png")))
     assert (diagnosis.model, diagnosis.outcome) == ("dcnn/1", Outcome.OUTCOME_UNCERTAIN)

@@ -31,6 +31,8 @@ from leafscope_training.dataset.stages import StageLabeller
         ("rust", "", "plant/rust"),
         ("tomato/plant", "", "tomato/plant"),
         ("Background_without_leaves", "okra", "no_leaf"),
+        ("Not a leaf", "coffee", "no_leaf"),
+        ("okra/non-leaves", "", "no_leaf"),
     ],
 )
 def test_labels_from_folder_names(folders, crop, label):

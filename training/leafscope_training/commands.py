@@ -14,6 +14,7 @@ from leafscope_training import options
 _Bundle = Annotated[
     Path, Argument(help="A bundle's folder, or a shipped one: classifier, segmenter or generator.")
 ]
+_HEADLINES = ("photos", "top1", "answered", "right_when_answered", "measured", "ccc")
 _CHECKS = {
     False: (
         "the validation split",
@@ -64,12 +65,21 @@ def train(
             gpus=gpus_per_worker,
             storage=storage,
         )
-    bundle = run.train(loaded, data, out or Path("runs") / loaded.name, delegate)
+    out = out or Path("runs") / loaded.name
+    replaces = (out / "bundle").exists()
+    bundle = run.train(loaded, data, out, delegate)
     checked_on, weakness = _CHECKS[loaded.task == "generation"]
     echo(f"on {checked_on}: {json.dumps(bundle.manifest.figures)}")
     if weak := [each.label for each in bundle.manifest.labels if not each.answerable]:
         echo(f"{weakness}: {', '.join(weak)}")
-    echo(f"bundle in {bundle.folder}")
+    if bundle.manifest.figures.get("answered") == 0:
+        echo(
+            "this model will answer nothing: validation did not prove that "
+            f"{loaded.abstention.precision:.0%} of its answers would be right. Add photos or "
+            "epochs; or accept a lower `abstention: {precision: ...}` in the recipe and run this "
+            "again, which needs no retraining"
+        )
+    echo(f"bundle in {bundle.folder}" + ", in place of the earlier one" * replaces)
 
 
 def evaluate(
@@ -81,13 +91,19 @@ def evaluate(
     """Score a bundle as it is served, and write report.html and report.json."""
     extras.need("train")
     from leafscope.models.bundle import Bundle
+    from leafscope.terminal import print_rows
     from leafscope_training.evaluation import report
 
     if (opened := Bundle.open(bundle)).manifest.task == "generation":
         raise SetupError(
             "a generator is scored as it is trained; see `figures` in its manifest.json"
         )
-    report.evaluate(opened, data, split, out)
+    headline = next(iter(report.evaluate(opened, data, split, out).values()))
+    shown = [key for key in _HEADLINES if any(key in row for row in headline.values())]
+    if headline:
+        print_rows(
+            [{"": name} | {k: row.get(k) for k in shown} for name, row in headline.items()], 3
+        )
     echo(f"wrote report.html and report.json in {out}")
 
 

@@ -77,7 +77,8 @@ def _resumed(asked: Search, path: Path) -> Search:
     if not path.exists():
         return asked
     stored = Search.load(path)
-    names = {"recipe": "recipe", "space": "space", "seed": "seed", "data_digest": "dataset"}
+    space = "space, --trials or --epochs"
+    names = {"recipe": "recipe", "space": space, "seed": "seed", "data_digest": "dataset"}
     for field, name in names.items():
         if getattr(stored, field) != getattr(asked, field):
             raise SetupError(f"{path} is a search with another {name}; choose another --out")

@@ -73,7 +73,8 @@ def decide(
     elif not kept[chances.argmax()]:
         doubt = Doubt.DOUBT_OTHER_CROP
     elif chances[ranking[0]] < calibration.answer_from:
-        doubt = Doubt.DOUBT_AMBIGUOUS
+        # Over 1, validation proved no answer at all, and no other photo would help.
+        doubt = Doubt.DOUBT_WEAK_LABEL if calibration.answer_from > 1 else Doubt.DOUBT_AMBIGUOUS
     elif not labels[ranking[0]].answerable:
         doubt = Doubt.DOUBT_WEAK_LABEL
     return Decision(chances, ranking, doubt)

@@ -28,8 +28,8 @@ class Bundle:
         folder = location if location.exists() else SHIPPED.get(str(location), location)
         if not (folder / MANIFEST).is_file():
             raise SetupError(
-                f"{location} is not a bundle: it has no {MANIFEST}. Give the folder that "
-                "`leafscope train` or `leafscope export` wrote"
+                f"{location} is not a bundle: it has no {MANIFEST}. Give the OUT/bundle "
+                "that `leafscope train` wrote, or the folder from `leafscope export`"
             )
         manifest = Manifest.load(folder / MANIFEST)
         if task not in (None, manifest.task):

@@ -112,5 +112,5 @@ def unavailable(name: str, details: str) -> UnavailableError:
     if calls.serving.get(None):
         logging.getLogger(__name__).warning("%s is unavailable: %s", name, details)
         return UnavailableError(f"{name} is unavailable")
-    hint = "" if "refused" in details else ". If it is up, check LEAFSCOPE_SERVER_TLS and its files"
-    return UnavailableError(f"{name} is unavailable: {details}{hint}")
+    hint = ". If it is up, check that this is its gRPC port, and check LEAFSCOPE_SERVER_TLS"
+    return UnavailableError(f"{name} is unavailable: {details}{hint * ('refused' not in details)}")

@@ -16,7 +16,7 @@ _SPLIT_NAMES = {
     **dict.fromkeys(("val", "valid", "validation"), "val"),
     **dict.fromkeys(("test", "testing"), "test"),
 }
-_NO_LEAF_NAMES = (NO_LEAF, "no_leaves", "background", "background_without_leaves")
+_NO_LEAF_NAME = re.compile(r"(no|non|not|not_a)_?lea(f|fs|ves)|backgrounds?(_without_leaves)?")
 _HEALTHY_WORDS = {HEALTHY, "normal", "fresh"}
 _NEUTRAL_FOLDERS = ("images", "photos", "data", "dataset", "raw", "color", "leaf", "leaves")
 _ALIASES = {
@@ -50,7 +50,7 @@ def discover(source: Path, crop: str = "") -> list[Photo]:
 
 def label_from(names: Sequence[str], crop: str = "") -> str:
     """A label from `Tomato___Late_blight`, `tomato/late blight` or a plain class name."""
-    if any(snake_case(name) in _NO_LEAF_NAMES for name in names):
+    if any(_NO_LEAF_NAME.fullmatch(snake_case(name)) for name in names):
         return NO_LEAF
     crop, name = _crop_and_class(names, crop)
     words = snake_case(name).split("_")

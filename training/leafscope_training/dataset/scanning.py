@@ -14,6 +14,7 @@ from rich.progress import track
 from leafscope.augmentation.provenance import fingerprint, provenance_of
 from leafscope.errors import InvalidInputError, LeafscopeError
 from leafscope.imaging import Pixels, read
+from leafscope.labels import NO_LEAF
 from leafscope.parallel import in_parallel
 from leafscope.terminal import print_rows
 from leafscope.v1.augmentation_pb2 import Provenance
@@ -86,6 +87,8 @@ def scan(
         f"labels with under {splits.LEAST_VAL_PHOTOS} val photos, too few to be answered with",
         [name for name in labels if counts[name, "val"] < splits.LEAST_VAL_PHOTOS],
     )
+    if NO_LEAF not in labels:
+        print(f"there is no {NO_LEAF} class, so nothing teaches a classifier what a non-leaf is")
     print(f"{len(listed)} photos of {len(labels)} labels in {manifest}")
     return len(faults)
 

@@ -1,6 +1,7 @@
 """Writes a bundle's figures as JSON and as one self-contained HTML page."""
 
 import json
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -78,7 +79,7 @@ def _classifier(bundle: Bundle, data: Path, split: str) -> _Report:
             plots.confusion_matrix(known, labels),
         ],
         grids={
-            "Predictions": cases[:: max(1, len(cases) // _GRID)][:_GRID],
+            "Predictions": cases[:: math.ceil(len(cases) / _GRID)],
             "Worst mistakes: answers first, the surest first": wrong[:_GRID],
         },
         details={
