@@ -35,6 +35,12 @@ def work(tmp_path_factory):
     return work
 
 
+def test_a_withdrawn_versions_number_is_not_used_again(work, tmp_path):
+    (tmp_path / "3.withdrawn").mkdir()
+    run("export", work / "tar_spot" / "bundle", "--repository", tmp_path)
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["3.withdrawn", "4"]
+
+
 @pytest.fixture(scope="module")
 def both(work):
     (work / "config").write_text(CONFIG % (work / "models"))

@@ -21,11 +21,12 @@ from leafscope_training.export import SAVED_MODEL, export
 def publish(bundle: Bundle, folder: Path) -> Path:
     """Write `folder/VERSION`, whole or not at all. `folder` is TF Serving's base path.
 
-    TF Serving takes the highest number, so a bundle whose own version is taken gets the next.
+    TF Serving takes the highest number, so a bundle whose own version is not above the rest gets
+    the next. A folder such as `3.withdrawn` is not served, and keeps its number from being reused.
     """
     if bundle.manifest.task != "classification":
         raise SetupError("only a classifier runs on TF Serving")
-    taken = [int(each.name) for each in folder.glob("*") if each.name.isdecimal()]
+    taken = [int(each.stem) for each in folder.glob("*") if each.stem.isdecimal()]
     target = folder / str(max(bundle.manifest.version, max(taken, default=0) + 1))
     with tempfile.TemporaryDirectory() as scratch, whole(target, replace=False) as draft:
         if not (bundle.folder / SAVED_MODEL).is_dir():

@@ -13,6 +13,7 @@ initContainers:
   - name: publish
     image: {{ include "leafscope.fullImage" . }}
     {{- include "leafscope.containerSecurity" . | nindent 4 }}
+    terminationMessagePolicy: FallbackToLogsOnError
     {{- if $model.volume }}
     args: [export, {{ quote $users }}, --repository, /mnt/published]
     env: [{name: HF_HUB_OFFLINE, value: "1"}]
@@ -31,6 +32,7 @@ initContainers:
     restartPolicy: Always
     image: {{ $own.image.repository }}:{{ $own.image.tag }}
     {{- include "leafscope.containerSecurity" . | nindent 4 }}
+    terminationMessagePolicy: FallbackToLogsOnError
     command: [tensorflow_model_server]
     args:
       - --port=0

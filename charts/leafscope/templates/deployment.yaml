@@ -58,6 +58,7 @@ spec:
           image: {{ if or $tfserving $own.styleTransfer }}{{ include "leafscope.fullImage" $ }}{{ else }}{{ include "leafscope.image" $ }}{{ end }}
           {{- include "leafscope.containerSecurity" $ | nindent 10 }}
           args: [serve, {{ $service }}]
+          terminationMessagePolicy: FallbackToLogsOnError
           env:
             {{- range $name, $value := include "leafscope.settings" $this | fromYaml }}
             - {name: {{ $name }}, value: {{ quote $value }}}

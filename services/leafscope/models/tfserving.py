@@ -38,7 +38,9 @@ class _Connection(Connection):
             code = grpc.StatusCode.RESOURCE_EXHAUSTED
         match code:
             case grpc.StatusCode.NOT_FOUND:
-                return ModelChangedError("TF Serving has no such model or version loaded")
+                return ModelChangedError(
+                    "TF Serving has no such model or version loaded; check its model's path"
+                )
             case grpc.StatusCode.RESOURCE_EXHAUSTED:
                 return OverloadedError("TF Serving is at capacity; retry after a short wait")
             # The photo is ours and well formed by now, so neither is the caller's fault.

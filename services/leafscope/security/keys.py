@@ -44,6 +44,10 @@ def _key_in(headers: Mapping[str, str]) -> str:
 def _read(file: Path) -> set[bytes]:
     try:
         lines = map(str.strip, file.read_text(encoding="utf-8-sig").splitlines())
+    except FileNotFoundError as error:
+        raise SetupError(
+            f"there is no key file {file}; a Secret must name its entry `{file.name}`"
+        ) from error
     except (OSError, UnicodeError) as error:
         raise SetupError(f"{file} cannot be read as text; give API keys, one a line") from error
     return {_digest(line) for line in lines if line and not line.startswith("#")}

@@ -1,11 +1,12 @@
 """`leafscope cluster`. Each command imports what it works with only when it runs."""
 
 import secrets
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit, Option, Typer, echo
+from typer import Argument, Context, Exit, Option, Typer, echo
 
 from leafscope import extras
+from leafscope.errors import InvalidInputError
 from leafscope_training.options import GpusPerWorker
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ app = Typer(help="Run tune, train or balance on Kubernetes, as a RayJob.", no_ar
 
 @app.command()
 def submit(
+    context: Context,
     command: Annotated[
         list[str],
         Argument(metavar="-- COMMAND...", help="Such as: tune --data photos --out search"),
@@ -79,6 +81,7 @@ def submit(
         pull_secrets=pull_secret or [],
         env_secrets=env_secret or [],
     )
+    _check_usage(context.find_root().command, command)
     if dry_run:
         job["metadata"] |= {"namespace": namespace} if namespace else {}
         echo(yaml.safe_dump(job, sort_keys=False, width=1000), nl=False)
@@ -117,6 +120,20 @@ def cancel(name: _Name, namespace: _Namespace = None) -> None:
     """Delete a job with its pods and log. Its work stays on the volume, to be resumed."""
     _jobs(namespace).cancel(name)
     echo(f"{name}: cancelled")
+
+
+def _check_usage(command: Any, words: list[str]) -> None:
+    """Find a mistyped option before the pool starts. Its files are not here to be checked."""
+    name = ""
+    while hasattr(command, "commands"):
+        name, *words = words
+        command = command.commands[name]
+    given, extra, _ = command.make_parser(Context(command, info_name=name)).parse_args(words)
+    if extra:
+        raise InvalidInputError(f"`{name}` does not take {extra[0]!r}")
+    for each in command.params:
+        if each.required and not isinstance(given.get(each.name), str):
+            raise InvalidInputError(f"`{name}` needs {each.opts[0]}")
 
 
 def _jobs(namespace: str | None) -> "Jobs":

@@ -98,9 +98,6 @@ def _entrypoint(command: Sequence[str], pool: Pool) -> str:
             )
     sizes = {"--workers": pool.workers, "--gpus-per-worker": pool.gpus}
     given = dict(pairwise(words))
-    needed = {"tune": ["--data", "--out"], "train": ["--data"], "dataset": ["--per-class"]}
-    if missing := [flag for flag in needed[words[0]] if flag not in given]:
-        raise InvalidInputError(f"`{words[0]}` needs {missing[0]}")
     if (own := given.get("--gpus-per-worker", "0")).isdecimal() and int(own) > pool.gpus:
         raise InvalidInputError(f"no pod has {own} GPUs; give --gpus-per-worker before `--` too")
     added = [
