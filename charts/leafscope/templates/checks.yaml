@@ -1,6 +1,6 @@
 {{- $v := .Values }}
 {{- if not (and $v.image.repository (toString $v.image.tag)) }}
-{{- fail "set image.repository and image.tag; to keep a release's values, give `helm upgrade` --reuse-values" }}
+{{- fail "set image.repository and image.tag; to keep a release's values, give `helm upgrade` --reset-then-reuse-values" }}
 {{- end }}
 {{- if gt (len .Release.Name) 38 }}
 {{- fail "the release's name must have at most 38 characters, for its Services' names to fit" }}
