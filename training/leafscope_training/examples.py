@@ -54,9 +54,13 @@ def batches(
         columns = tf.numpy_function(draw, [batch], [spec.dtype for spec in specs], stateful=False)
         return tuple(tf.ensure_shape(x, spec.shape) for x, spec in zip(columns, specs, strict=True))
 
+    # There is nothing for it to tune, and each epoch's end would wait for its thread to wake.
+    options = tf.data.Options()
+    options.autotune.enabled = False
     return (
         tf.data.Dataset.from_tensor_slices(indices)
         .batch(batch_size)
         .map(tf.autograph.experimental.do_not_convert(load), num_parallel_calls=usable_cores())
         .prefetch(2)
+        .with_options(options)
     )
