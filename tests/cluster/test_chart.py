@@ -85,6 +85,12 @@ def test_a_mistaken_value_is_refused(values):
         rendered(**values)
 
 
+@pytest.mark.parametrize("empty", ["repository", "tag"])
+def test_the_image_must_be_named(empty):
+    with pytest.raises(AssertionError, match=r"set image\.repository and image\.tag"):
+        rendered(image={"repository": "r/l", "tag": "1"} | {empty: ""})
+
+
 def test_keys_never_leave_in_plain_text_and_digests_stay_whole():
     with pytest.raises(AssertionError, match="plain text"):
         rendered(gateway={"service": {"type": "LoadBalancer"}}, auth={"apiKeysSecret": "keys"})

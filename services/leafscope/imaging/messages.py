@@ -20,7 +20,7 @@ _decoding = threading.BoundedSemaphore(usable_cores())
 def pixels_of(image: Image, image_id: str) -> Pixels:
     """Decode a request's photo, unless it comes decoded."""
     name = image_id[-_LONGEST_NAME:] or "the photo"
-    if not image.ListFields():
+    if not image.WhichOneof("form"):
         raise InvalidInputError(f"{name} is missing; put the file's bytes in image.content")
     if not image.HasField("pixels"):
         with _decoding, calls.step("decode"):
