@@ -16,19 +16,19 @@ from leafscope.augmentation.dcgan import Generator
 from leafscope.client import Client
 from leafscope.execution.parallel import in_parallel
 from leafscope.imaging import Pixels, read, resize
-from leafscope_training.dataset.manifest import Photo, read_manifest
+from leafscope_training.dataset.manifest import LabelledPhoto, read_manifest
 
 _Batch = Callable[[list[Pixels]], object]
 
 
-def labels_kept(photos: list[Photo]) -> None:
+def labels_kept(photos: list[LabelledPhoto]) -> None:
     """On photos that the classifier was not trained on."""
     client = Client()
 
     def is_kept(job: tuple[bytes | Path, str]) -> bool:
         return client.classify(job[0]).predictions[0].label == job[1]
 
-    def made(method: str, photo: Photo) -> tuple[bytes, str]:
+    def made(method: str, photo: LabelledPhoto) -> tuple[bytes, str]:
         styles = [each.path for each in photos if each.label == photo.label and each != photo]
         return next(client.augment(photo.path, method=method, styles=styles[:1])).jpeg, photo.label
 

@@ -15,12 +15,12 @@ from leafscope.domain.findings import ClassifyOptions, Finding
 from leafscope.execution.parallel import in_parallel
 from leafscope.gateway.diagnosis import Pipeline
 from leafscope.imaging import Pixels
-from leafscope.imaging.photo import Photo as DecodedPhoto
+from leafscope.imaging.photo import Photo
 from leafscope.leaves.cutting import SearchedPhoto
 from leafscope.models.bundle import Bundle
 from leafscope.severity.service import SeverityMeter
 from leafscope.storage.tables import read_table
-from leafscope_training.dataset.manifest import Photo, read_manifest
+from leafscope_training.dataset.manifest import LabelledPhoto, read_manifest
 from leafscope_training.evaluation import leaving_out, scores, stagings
 from leafscope_training.evaluation.diagnosing import diagnose_all
 from leafscope_training.evaluation.page import Table
@@ -34,13 +34,13 @@ RATED_SETS = {
 STAGED_LEAVES = 60
 
 
-def unseen_photos(data: Path, split: str) -> list[Photo]:
+def unseen_photos(data: Path, split: str) -> list[LabelledPhoto]:
     """The photos of `unseen/`, and those of the rated sets."""
     photos = [photo for photo in read_manifest(data / "unseen") if photo.split == split]
     for row in read_table(data / "severity" / "manifest.csv", ("path", "set", "split")):
         if (name := row.get("set")) in RATED_SETS and row.get("split") == split:
             path = data / "severity" / row.need("path")
-            photos.append(Photo(path, RATED_SETS[name], split, "rated", f"{name}-rated"))
+            photos.append(LabelledPhoto(path, RATED_SETS[name], split, "rated", f"{name}-rated"))
     return photos
 
 
@@ -51,11 +51,11 @@ def framing(classifier: Classifier, data: Path, split: str) -> Table:
     leaves = stagings.lone_leaves(photos, STAGED_LEAVES)
 
     def classify(pixels: Pixels) -> Finding:
-        return Pipeline(classifier, meter).classify(DecodedPhoto.of(pixels), options)
+        return Pipeline(classifier, meter).classify(Photo.of(pixels), options)
 
     def on_sheet(start: int) -> list[Finding | None]:
         pixels, cells = stagings.sheet(leaves[start : start + 6])
-        searched = SearchedPhoto.search(DecodedPhoto.of(pixels), meter.find_leaves)
+        searched = SearchedPhoto.search(Photo.of(pixels), meter.find_leaves)
         cuts = [searched.cut(number) for number in searched.numbers]
         found = [[c for c in cuts if stagings.lies_in(c.placement.box, cell)] for cell in cells]
         return [classifier.classify(searched.specimen(c[0]), options) if c else None for c in found]

@@ -13,19 +13,19 @@ from leafscope.execution.parallel import in_parallel
 from leafscope.imaging import read
 from leafscope.models.bundle import SHIPPED, Bundle
 from leafscope_training.classification.outlines import Outlines
-from leafscope_training.dataset.manifest import Photo, read_manifest
+from leafscope_training.dataset.manifest import LabelledPhoto, read_manifest
 from leafscope_training.launch.run import train
 from leafscope_training.recipes.recipe import Recipe
 
 RECIPES = Path(__file__).parent.parent / "recipes" / "comparison"
 
 
-def row(name: str, bundle: Bundle, photos: list[Photo], fast: bool = False) -> str:
+def row(name: str, bundle: Bundle, photos: list[LabelledPhoto], fast: bool = False) -> str:
     """Time is one core's, from the decoded photo, with any leaf already found, to the answer."""
     classifier = Classifier.load(bundle.folder)
     cuts_leaves = any(each.views == "leaf" for each in bundle.manifest.passes)
 
-    def trial(photo: Photo) -> tuple[bool, float]:
+    def trial(photo: LabelledPhoto) -> tuple[bool, float]:
         specimen = Outlines().specimen_of(photo) if cuts_leaves else Specimen(read(photo.path))
         start = time.thread_time()
         best = classifier.classify(specimen, ClassifyOptions(fast=fast)).predictions[0]

@@ -33,6 +33,8 @@ def accuracies(recipe: Recipe, data: Path, out: Path) -> tuple[float, float]:
     trained, trainer = job.start(quiet)
     list(trainer.epochs(quiet))
     tests, size = [p for p in read_manifest(data) if p.split == "test"], job.recipe.size
-    logits = trained.network.whole()(np.stack([resize(read(p.path), size, size) for p in tests]))
+    logits = trained.network.full_model()(
+        np.stack([resize(read(p.path), size, size) for p in tests])
+    )
     right = np.argmax(logits, 1) == [job.task.labels.index(photo.label) for photo in tests]
     return 100 * trainer.history[-1].val_score, 100 * float(right.mean())

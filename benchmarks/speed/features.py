@@ -13,14 +13,14 @@ from benchmarks import servers
 from benchmarks.speed.photos import LAB, LARGE_LAB
 from leafscope.client import Client
 from leafscope.execution.parallel import in_parallel
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 
 _Run = Callable[[list[Path]], object]
 _COUNTS = {"diagnose": (80, 24), "measure": (120, 32), "explain": (4, 4), "augment": (120, 24)}
 _COMMANDS = {"measure": "severity"}
 
 
-def by_interface(sets: dict[str, list[Photo]]) -> dict[str, dict[str, tuple[float, ...]]]:
+def by_interface(sets: dict[str, list[LabelledPhoto]]) -> dict[str, dict[str, tuple[float, ...]]]:
     """For each feature and interface, the rates on small and on large lab photos."""
     rates: dict[str, dict[str, tuple[float, ...]]] = {}
     with servers.server() as whole, servers.split(augmentation=True) as split:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.speed.stacks import GRPC, Endpoint
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 
 _LEAST_ANSWER_BYTES = 20
 
@@ -24,7 +24,7 @@ class Result:
     latencies: list[float]
 
 
-def closed(endpoint: Endpoint, photos: list[Photo], clients: int, each: int = 1) -> Result:
+def closed(endpoint: Endpoint, photos: list[LabelledPhoto], clients: int, each: int = 1) -> Result:
     """Each client takes the next photo, and sends it `each` times, one answer after another."""
     with _bodies(endpoint, photos) as bodies, ThreadPoolExecutor(clients) as pool:
         start = time.perf_counter()
@@ -32,7 +32,7 @@ def closed(endpoint: Endpoint, photos: list[Photo], clients: int, each: int = 1)
         return _result(taken, start)
 
 
-def steady(endpoint: Endpoint, photos: list[Photo], rate: float) -> Result:
+def steady(endpoint: Endpoint, photos: list[LabelledPhoto], rate: float) -> Result:
     """Photos arrive at this rate, whatever has been answered."""
     with _bodies(endpoint, photos) as bodies, ThreadPoolExecutor(len(photos)) as pool:
         start, calls = time.perf_counter(), []
@@ -48,7 +48,7 @@ def _result(taken: list[list[float]], start: float) -> Result:
 
 
 @contextmanager
-def _bodies(endpoint: Endpoint, photos: list[Photo]) -> Iterator[list[Path]]:
+def _bodies(endpoint: Endpoint, photos: list[LabelledPhoto]) -> Iterator[list[Path]]:
     with tempfile.TemporaryDirectory() as folder:
         bodies = [Path(folder, str(number)) for number in range(len(photos))]
         for body, photo in zip(bodies, photos, strict=True):

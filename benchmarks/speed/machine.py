@@ -22,11 +22,11 @@ from benchmarks.speed.serving import CLIENTS
 from leafscope.client import Client
 from leafscope.gateway.measuring import measure_photo
 from leafscope.imaging import read
-from leafscope.imaging.photo import Photo as DecodedPhoto
+from leafscope.imaging.photo import Photo
 from leafscope.severity.service import SeverityMeter
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 
-_Sets = dict[str, list[Photo]]
+_Sets = dict[str, list[LabelledPhoto]]
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def findings(sets: _Sets) -> Iterator[tuple[str, str]]:
         )
 
 
-def _paths(photos: list[Photo]) -> list[Path]:
+def _paths(photos: list[LabelledPhoto]) -> list[Path]:
     return [photo.path for photo in photos]
 
 
@@ -120,12 +120,12 @@ def _severity_seconds(paths: list[Path], core: int) -> tuple[float, float]:
         theirs.append(float(subprocess.check_output(command)))
         start = time.perf_counter()
         for pixels in photos:
-            measure_photo(DecodedPhoto.of(pixels), meter)
+            measure_photo(Photo.of(pixels), meter)
         ours.append((time.perf_counter() - start) / len(photos))
     return median(ours), median(theirs)
 
 
-def _server_peak(photos: list[Photo]) -> str:
+def _server_peak(photos: list[LabelledPhoto]) -> str:
     with servers.server() as server, ThreadPoolExecutor(CLIENTS) as pool:
         list(pool.map(Client(server.address).diagnose, _paths(photos)))
         return f"{_peak_megabytes(server.processes['all in one']):.0f} MB"

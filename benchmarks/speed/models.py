@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.speed.environments import ROOT, WORK
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 
 _PHOTOS_A_LABEL = 30
 
@@ -43,7 +43,7 @@ def baseline(data: Path) -> Path:
     features = [*in_parallel(lambda n: look(examples.draw(n, rng)[0]), range(len(examples)))]
     head = LogisticRegression(C=0.3, max_iter=500)
     head.fit(np.array(features, np.float32), [photo.label for photo in examples.photos])
-    with whole(folder) as draft:
+    with atomic_write(folder) as draft:
         draft.mkdir()
         (draft / "trunk.tflite").write_bytes(tflite(trunk, "float32"))
         np.savez(draft / "head.npz", weights=head.coef_, bias=head.intercept_, labels=head.classes_)

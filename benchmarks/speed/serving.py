@@ -20,13 +20,13 @@ from benchmarks.speed.photos import LAB, LARGE_LAB
 from benchmarks.speed.stacks import Endpoint
 from leafscope.client import Client
 from leafscope.execution.parallel import in_parallel, usable_cores
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 
 OURS, NO_SERVER = "Leafscope, gRPC", "No server"
 CLIENTS = 4 * usable_cores()
 _REPEATS = 3
 _LOAD_SHARE = 0.7
-_Sets = dict[str, list[Photo]]
+_Sets = dict[str, list[LabelledPhoto]]
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def _only(sets: _Sets, *names: str) -> _Sets:
 
 
 @contextmanager
-def _started(model: Model, photos: list[Photo]) -> Iterator[list[tuple[Row, Endpoint]]]:
+def _started(model: Model, photos: list[LabelledPhoto]) -> Iterator[list[tuple[Row, Endpoint]]]:
     with ExitStack() as running:
         started = [_best_layout(name, model, photos, running) for name in PEERS]
         fast = model.name == "fast"
@@ -99,7 +99,7 @@ def _started(model: Model, photos: list[Photo]) -> Iterator[list[tuple[Row, Endp
 
 
 def _best_layout(
-    name: str, model: Model, photos: list[Photo], running: ExitStack
+    name: str, model: Model, photos: list[LabelledPhoto], running: ExitStack
 ) -> tuple[Row, Endpoint]:
     """A process for each core or a thread for each, whichever a short trial favours."""
     trials, cores, sample = [], usable_cores(), photos[0].path.read_bytes()
@@ -119,7 +119,7 @@ def _check(model: Model, started: list[tuple[Row, Endpoint]], sets: _Sets) -> No
     known = [each.label for each in Client().describe_model().labels]
     label = re.compile("|".join(sorted(known, key=len, reverse=True)).encode())
 
-    def answers(endpoint: Endpoint, photos: list[Photo]) -> list[str]:
+    def answers(endpoint: Endpoint, photos: list[LabelledPhoto]) -> list[str]:
         with ThreadPoolExecutor(CLIENTS) as pool:
             asked = pool.map(lambda photo: endpoint.ask(photo.path.read_bytes()), photos)
             return [label.findall(each)[0].decode() for each in asked]
@@ -134,7 +134,11 @@ def _check(model: Model, started: list[tuple[Row, Endpoint]], sets: _Sets) -> No
 
 
 def _time_throughput(
-    model: Model, started: list[tuple[Row, Endpoint]], last: Row, name: str, photos: list[Photo]
+    model: Model,
+    started: list[tuple[Row, Endpoint]],
+    last: Row,
+    name: str,
+    photos: list[LabelledPhoto],
 ) -> None:
     large = "MP" in name
     photos = photos[:: min(model.stride, 2) if large else model.stride]
@@ -157,7 +161,7 @@ def _in_process(client: Client, model: Model, contents: list[bytes]) -> float:
 
 
 def _time_latency(
-    started: list[tuple[Row, Endpoint]], rows: list[Row], name: str, photos: list[Photo]
+    started: list[tuple[Row, Endpoint]], rows: list[Row], name: str, photos: list[LabelledPhoto]
 ) -> None:
     best = best_peer(rows, "baseline", name)
     for row, endpoint in started:

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leafscope.classification.advice import reason_for
-from leafscope.classification.decision import Look, decide, settles, weigh
+from leafscope.classification.decision import PassOutput, combine_passes, decide, settles
 from leafscope.classification.plants import decide_plant, packed, unpacked
 from leafscope.domain.findings import Doubt
 from leafscope.domain.leaves import Leaf, Specimen
@@ -27,7 +27,7 @@ CALIBRATION = Calibration(
 
 def seen(rust=0, blight=0, spot=0, healthy=0, potato=0, no_leaf=0, distance=1, leaf=True):
     logits = np.log(np.add([rust, blight, spot, healthy, potato, no_leaf], 1e-9))
-    return weigh([Look(logits, "lab", distance)], CALIBRATION, leaf)
+    return combine_passes([PassOutput(logits, "lab", distance)], CALIBRATION, leaf)
 
 
 @pytest.mark.parametrize(
@@ -74,15 +74,15 @@ def test_the_crop_and_the_health_are_found_apart_from_the_label(evidence, crop, 
 
 @given(st.lists(st.floats(-30, 30), min_size=6, max_size=6), st.sampled_from(["corn", "potato"]))
 def test_a_hint_never_turns_a_non_leaf_into_a_diagnosis(logits, crop):
-    evidence = weigh([Look(np.array(logits), "lab", 1)], CALIBRATION)
+    evidence = combine_passes([PassOutput(np.array(logits), "lab", 1)], CALIBRATION)
     plain, hinted = (decide(evidence, CALIBRATION, LABELS, each) for each in ("", crop))
     assert (plain.doubt == Doubt.NO_LEAF) == (hinted.doubt == Doubt.NO_LEAF)
     assert hinted.probabilities.sum() == pytest.approx(1)
 
 
 def test_passes_are_mixed_by_their_weights():
-    looks = [Look(np.log(each), "lab", 1) for each in ([0.8, 0.2], [0.1, 0.9])]
-    mixed = weigh(looks, CALIBRATION.model_copy(update={"weights": [1, 0.5]}))
+    pass_outputs = [PassOutput(np.log(each), "lab", 1) for each in ([0.8, 0.2], [0.1, 0.9])]
+    mixed = combine_passes(pass_outputs, CALIBRATION.model_copy(update={"weights": [1, 0.5]}))
     assert np.exp(mixed.log_probabilities) == pytest.approx([4 / 7, 3 / 7])
 
 

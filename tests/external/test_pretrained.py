@@ -15,7 +15,7 @@ from leafscope_training.recipes.recipe import Recipe
 
 def test_the_stage_classifier_has_the_papers_parameter_counts():
     (recipe,) = Recipe.load(ROOT / "recipes" / "stages.yaml").passes
-    model = build(recipe, 4, recipe.size).whole()
+    model = build(recipe, 4, recipe.size).full_model()
     assert model.count_params() == 15_517_668
     assert sum(np.prod(each.shape) for each in model.trainable_weights) == 802_980
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from leafscope.leaves.finder import Finder
-from leafscope.leaves.looking import Sight
+from leafscope.leaves.network import FinderOutput
 from leafscope.leaves.parting import area, separate_leaves
 
 
@@ -18,7 +18,10 @@ def oval(plane, centre, axes):
 
 
 def areas(leaf, border):
-    return [area(each) for each in separate_leaves(Sight(leaf, border, 0, 1), Finder.load().limits)]
+    return [
+        area(each)
+        for each in separate_leaves(FinderOutput(leaf, border, 0, 1), Finder.load().limits)
+    ]
 
 
 def test_a_faint_border_parts_leaves_at_a_neck_and_loses_no_pixel():

@@ -9,7 +9,7 @@ from drawing import SAMPLE
 from leafscope.errors import InvalidInputError
 from leafscope_training.balancing.mix import PAPER, divide, mix_named
 from leafscope_training.balancing.plan import orders, plan
-from leafscope_training.dataset.manifest import Photo, read_manifest
+from leafscope_training.dataset.manifest import LabelledPhoto, read_manifest
 
 WEIGHTS = st.dictionaries(st.sampled_from(list(PAPER)), st.integers(1, 10**5), min_size=1)
 
@@ -38,7 +38,7 @@ def test_an_unclear_mix_is_refused(text):
 
 @given(st.sampled_from(["basic", "style"]), st.integers(1, 300), st.integers(2, 40))
 def test_orders_draw_evenly_on_the_sources_and_style_on_the_others(method, count, sources):
-    photos = [Photo(Path(str(number)), "okra/spot", "train") for number in range(sources)]
+    photos = [LabelledPhoto(Path(str(number)), "okra/spot", "train") for number in range(sources)]
     used = Counter(dict.fromkeys(photos, 0))
     for order in orders(method, count, photos, seed=0):
         used[order.source] += order.count
@@ -55,11 +55,11 @@ def test_no_source_or_style_comes_from_val_test_other_crops_or_a_synthetic_photo
     )
     kinds = [("train", ""), ("val", ""), ("test", ""), ("train", "basic")]
     photos = [
-        Photo(SAMPLE.with_name(f"{split}{made}-{number}"), label, split, synthetic=made)
+        LabelledPhoto(SAMPLE.with_name(f"{split}{made}-{number}"), label, split, synthetic=made)
         for label in ("tea/red_leaf_spot", "okra/spot", "other/bean")
         for split, made in kinds
         for number in range(3)
-    ] + [Photo(SAMPLE, "okra/healthy", "train")] * 70
+    ] + [LabelledPhoto(SAMPLE, "okra/healthy", "train")] * 70
     notes = []
     planned = [order for order, _ in plan(photos, 60, PAPER, 0, client, notes.append)]
 

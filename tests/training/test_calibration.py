@@ -4,16 +4,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
 
-from leafscope.classification.decision import Look
+from leafscope.classification.decision import PassOutput
 from leafscope.errors import SetupError
 from leafscope.models.manifest import NEVER, Label, Pass
 from leafscope_training.classification.calibration import calibrate
-from leafscope_training.classification.folds import deal
+from leafscope_training.classification.folds import assign_folds
 from leafscope_training.classification.label_records import is_proved, look_alikes
 from leafscope_training.classification.prototypes import fit_prototypes
-from leafscope_training.classification.seen import Novelty, SeenPhoto
+from leafscope_training.classification.scored import Novelty, ScoredPhoto
 from leafscope_training.classification.thresholds import least_confidence, mixing_weights, passed_by
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.evaluation.scores import calibration_error
 from leafscope_training.evaluation.severity import concordance
 from leafscope_training.recipes.recipe import Abstention
@@ -38,8 +38,8 @@ def test_thresholds_hold_on_new_sources_and_untaught_diseases():
 
     def photos(novelty, signal):
         for truth in rng.integers(3, size=600):
-            look = Look(signal * np.eye(3)[truth] + rng.normal(0, 1.5, 3), "", 0.1)
-            yield SeenPhoto([look], names[truth] if signal else "okra/wilt", novelty)
+            pass_output = PassOutput(signal * np.eye(3)[truth] + rng.normal(0, 1.5, 3), "", 0.1)
+            yield ScoredPhoto([pass_output], names[truth] if signal else "okra/wilt", novelty)
 
     known, new = list(photos(Novelty.NOTHING, 9)), list(photos(Novelty.SOURCE, 2))
     untaught = list(photos(Novelty.DISEASE, 0))
@@ -61,13 +61,15 @@ def test_thresholds_hold_on_new_sources_and_untaught_diseases():
 
 def test_sources_that_share_a_label_are_left_out_in_different_folds():
     kinds = {"a": "x/rust x/healthy no_leaf", "b": "x/rust x/healthy", "c": "y/spot y/healthy"}
-    photos = [Photo(None, x, source=s) for s, labels in kinds.items() for x in labels.split()]
-    folds = deal(photos, 3)
+    photos = [
+        LabelledPhoto(None, x, source=s) for s, labels in kinds.items() for x in labels.split()
+    ]
+    folds = assign_folds(photos, 3)
     assert sorted(source for fold in folds for source in fold.sources) == ["a", "b", "c"]
     assert not any({"a", "b"} <= fold.sources for fold in folds)
     assert not any(fold.leaves_out(photos[2]) for fold in folds)
     with pytest.raises(SetupError, match="under two labels"):
-        deal(photos[:2], 2)
+        assign_folds(photos[:2], 2)
 
 
 @given(st.lists(st.booleans(), min_size=1), st.floats(0.5, 0.99))

@@ -16,7 +16,7 @@ from leafscope_training.classification.cut_outs import random_cut_out
 from leafscope_training.classification.examples import training_examples
 from leafscope_training.classification.outlines import Outlines
 from leafscope_training.classification.views import random_view
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.recipes.recipe import PassRecipe
 
 LABELS = ["no_leaf", "okra/spot"]
@@ -35,14 +35,14 @@ def test_validation_and_serving_see_the_same_pixels(tmp_path):
     bundle = Bundle.open(SHIPPED["classifier"])
     pipeline = Pipeline(Classifier(bundle, runtime := Recording(bundle)), SeverityMeter.load())
     pipeline.classify(open_photo(path.read_bytes()), ClassifyOptions(fast=True))
-    specimen = Outlines(tmp_path).specimen_of(Photo(path, "okra/spot"))
+    specimen = Outlines(tmp_path).specimen_of(LabelledPhoto(path, "okra/spot"))
     assert (np.array(views_of(specimen, bundle.manifest.passes[0])) == runtime.images).all()
 
 
 def test_a_view_has_the_detail_that_its_size_asks_for(tmp_path):
     stripes = np.zeros((600, 600, 3), np.uint8)
     stripes[:, np.arange(600) % 3 == 0] = 255
-    photo = Photo(saved(tmp_path / "a.png", stripes), "no_leaf", setting="field")
+    photo = LabelledPhoto(saved(tmp_path / "a.png", stripes), "no_leaf", setting="field")
     views = [random_view(photo, 600, np.random.default_rng(seed), []) for seed in range(5)]
     assert np.median([view.std() for view in views]) > 40
 
@@ -60,8 +60,10 @@ def test_cut_outs_vary_and_keep_the_leaf(crop):
 @pytest.fixture
 def augmented(tmp_path):
     path = saved(tmp_path / "a.png", leaf(4)[0])
-    photos = [Photo(path, "okra/spot", setting="lab")] * 90
-    photos += [Photo(path, "okra/spot", setting="field")] * 5 + [Photo(path, "no_leaf")]
+    photos = [LabelledPhoto(path, "okra/spot", setting="lab")] * 90
+    photos += [LabelledPhoto(path, "okra/spot", setting="field")] * 5 + [
+        LabelledPhoto(path, "no_leaf")
+    ]
     settings = {"augment": True, "field_repeats": 3, "per_class": 60}
     return training_examples(
         photos, LABELS, PassRecipe(network="", size=64, epochs=1, **settings), 0

@@ -9,7 +9,7 @@ from drawing import leaf, saved
 from leafscope.errors import InvalidInputError, SetupError
 from leafscope.imaging import resize
 from leafscope_training.dataset.discovery import discover, label_from
-from leafscope_training.dataset.manifest import Photo, read_manifest
+from leafscope_training.dataset.manifest import LabelledPhoto, read_manifest
 from leafscope_training.dataset.scanning import scan
 from leafscope_training.dataset.splits import leaves_of, split
 from leafscope_training.dataset.stages import StageLabeller
@@ -115,7 +115,7 @@ def test_folders_of_mixed_depth_are_refused(tmp_path):
 
 def test_a_spreadsheets_csv_is_a_source(tmp_path):
     (table := tmp_path / "t.csv").write_text("File;Crop;Disease;Split\nx\\a.jpg;Maize;Rust;Valid\n")
-    assert discover(table) == [Photo(tmp_path / "x" / "a.jpg", "corn/rust", "val")]
+    assert discover(table) == [LabelledPhoto(tmp_path / "x" / "a.jpg", "corn/rust", "val")]
 
 
 @given(
@@ -124,7 +124,9 @@ def test_a_spreadsheets_csv_is_a_source(tmp_path):
     )
 )
 def test_no_leaf_is_in_two_splits_and_no_photo_is_lost(rows):
-    photos = [Photo(Path(str(n)), label, s, group=str(g)) for n, (label, g, s) in enumerate(rows)]
+    photos = [
+        LabelledPhoto(Path(str(n)), label, s, group=str(g)) for n, (label, g, s) in enumerate(rows)
+    ]
     splits = {photo.path: photo.split for photo in split(leaves_of(photos, []), seed=0)}
     assert len(splits) == len(photos)
     assert len({(p.group, splits[p.path]) for p in photos}) == len({p.group for p in photos})
@@ -144,4 +146,6 @@ def test_no_leaf_is_in_two_splits_and_no_photo_is_lost(rows):
 def test_stages_are_labelled_by_the_papers_rules(given_label, dark_rows, label):
     pixels = np.full((100, 100, 3), 200, np.uint8)
     pixels[:dark_rows] = 50
-    assert StageLabeller("paper-threshold", None)(Photo(Path(), given_label), pixels) == label
+    assert (
+        StageLabeller("paper-threshold", None)(LabelledPhoto(Path(), given_label), pixels) == label
+    )

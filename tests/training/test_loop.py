@@ -38,7 +38,7 @@ class Sums:
         return vector, vector.sum(keepdims=True)
 
 
-def judge(targets, outputs):
+def loss_and_score(targets, outputs):
     loss = keras.losses.mean_squared_error(targets, outputs)
     return loss, -loss
 
@@ -53,7 +53,7 @@ def fit(folder, strategy=None, stop_after=None, policy="float32", plain=None, **
     trainer = Trainer(
         strategy,
         model,
-        judge,
+        loss_and_score,
         recipe,
         Sums(),
         Sums(),

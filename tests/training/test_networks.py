@@ -10,7 +10,7 @@ from leafscope_training.recipes.recipe import PassRecipe, Recipe
 
 def test_the_14_dcnn_is_the_papers():
     (paper,) = Recipe.load(ROOT / "recipes" / "dcnn.yaml").passes
-    assert build(paper, 59, paper.size).whole().count_params() == 1_269_211
+    assert build(paper, 59, paper.size).full_model().count_params() == 1_269_211
     settings = (
         paper.optimizer,
         paper.learning_rate,

@@ -10,7 +10,7 @@ from leafscope_training.networks.unet import unet
 from leafscope_training.segmentation import labels
 from leafscope_training.segmentation.colour_rules import label_mildew, label_symptoms
 from leafscope_training.segmentation.crops import varied_crop
-from leafscope_training.segmentation.examples import TrainingLooks, ValidationLooks
+from leafscope_training.segmentation.examples import TrainingTiles, ValidationTiles
 from leafscope_training.segmentation.loss import loss
 from leafscope_training.segmentation.sources import list_non_leaves, list_sources
 from leafscope_training.segmentation.symptoms import add_lesions
@@ -43,12 +43,12 @@ def data(tmp_path: Path) -> Path:
     return tmp_path
 
 
-def training_looks(data):
-    return TrainingLooks(list_sources(data, "train"), list_non_leaves(data, "train"), 64, crop=32)
+def training_tiles(data):
+    return TrainingTiles(list_sources(data, "train"), list_non_leaves(data, "train"), 64, crop=32)
 
 
 def test_training_examples_have_the_asked_size_and_follow_the_seed(data):
-    examples = training_looks(data)
+    examples = training_tiles(data)
     for seed in range(100):
         first, second = (
             examples.draw(seed % len(examples), np.random.default_rng(seed)) for _ in range(2)
@@ -62,7 +62,7 @@ def test_training_examples_have_the_asked_size_and_follow_the_seed(data):
 
 
 def test_a_validation_example_keeps_the_published_share_of_lesion(data):
-    examples = ValidationLooks(list_sources(data, "val"), 96)
+    examples = ValidationTiles(list_sources(data, "val"), 96)
     _, marked = examples.draw(0, np.random.default_rng(0))
     share = np.sum(marked == labels.LESION) / labels.is_leaf(marked).sum()
     assert share == pytest.approx(np.sum(SPOTTED_LEAF == 2) / HEALTHY_LEAF.sum(), abs=0.004)
@@ -70,7 +70,7 @@ def test_a_validation_example_keeps_the_published_share_of_lesion(data):
 
 def test_masks_alone_are_enough_to_train_on(data):
     (data / "photos" / "manifest.csv").unlink()
-    examples, rng = training_looks(data), np.random.default_rng(0)
+    examples, rng = training_tiles(data), np.random.default_rng(0)
     drawn = [examples.draw(index, rng)[1] for index in range(len(examples))]
     assert any(labels.within(each, labels.LESION).any() for each in drawn)
 

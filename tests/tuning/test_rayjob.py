@@ -3,7 +3,7 @@ from importlib.metadata import version
 import pytest
 import yaml
 
-from leafscope_tuning.cluster.jobs import Status
+from leafscope_tuning.cluster.jobs import JobStatus
 from processes import run
 
 TUNE = ("--", "tune", "--data", "photos", "--out", "search")
@@ -63,6 +63,6 @@ def test_a_job_that_would_go_wrong_is_refused(arguments, cause):
 
 
 def test_complete_alone_is_no_success():
-    assert Status("Complete", "FAILED", "").failed
-    assert not Status("Complete", "SUCCEEDED", "").failed
-    assert not Status("Retrying", "FAILED", "").ended
+    assert JobStatus("Complete", "FAILED", "").failed
+    assert not JobStatus("Complete", "SUCCEEDED", "").failed
+    assert not JobStatus("Retrying", "FAILED", "").ended

@@ -35,7 +35,7 @@ def tune(
     ray_address: options.RayAddress = None,
 ) -> None:
     """Search coarse to fine for a recipe's best settings. Run it again to resume."""
-    extras.need("train")
+    extras.require_extra("train")
     if (out / "recipe.yaml").exists() and not (out / "search.json").exists():
         raise SetupError(f"the result would replace {out / 'recipe.yaml'}; choose another --out")
     from leafscope.execution.parallel import usable_cores

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import PositiveFloat, PositiveInt, model_validator
 from ray import tune
 
-from leafscope.storage.documents import Section
+from leafscope.storage.documents import StrictModel
 
 Value: TypeAlias = bool | int | float | str
 
@@ -16,7 +16,7 @@ _LEADERS = (0.6, 0.25, 0.15)
 """How far the best three trials each pull a range's centre."""
 
 
-class Dimension(Section):
+class Dimension(StrictModel):
     """`choices`; or from `low` to `high`, in even `step`s or on a `log` scale."""
 
     choices: list[Value] = []

@@ -8,7 +8,7 @@ import yaml
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 from leafscope.storage.tables import Cells, table_writer
 from leafscope_training.evaluation.data_uris import embedded_figure
 from leafscope_training.recipes.recipe import Recipe
@@ -49,7 +49,7 @@ def write_report(search: Search, out: Path) -> None:
         plots={title: embedded_figure(figure) for title, figure in figures.items()},
     )
     for name, text in (("recipe.yaml", recipe), ("report.html", page)):
-        with whole(out / name) as draft:
+        with atomic_write(out / name) as draft:
             draft.write_text(text, encoding="utf-8")
 
 

@@ -12,7 +12,7 @@ from leafscope_training.launch.registry import task_for
 from leafscope_training.recipes.recipe import Recipe
 from leafscope_tuning.space import Space
 from leafscope_tuning.state import Round, Search, Trial
-from leafscope_tuning.trials import Bench, run_waiting
+from leafscope_tuning.trials import TrialResources, run_waiting
 
 STATE = "search.json"
 
@@ -46,7 +46,7 @@ def search(
     if not is_waiting() and len(state.rounds) > len(space.narrow):
         return state
     with ray_cluster.connected(address, workers, gpus) as resources:
-        bench = Bench(workers, resources, threads=0 if gpus else int(resources["CPU"]))
+        bench = TrialResources(workers, resources, threads=0 if gpus else int(resources["CPU"]))
         while is_waiting() or len(state.rounds) <= len(space.narrow):
             if not is_waiting():
                 state.rounds.append(next_round(state))

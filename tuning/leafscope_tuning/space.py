@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveInt, ValidationError, model_validator
 
 from leafscope.errors import SetupError
-from leafscope.storage.documents import Section
+from leafscope.storage.documents import StrictModel
 from leafscope_training.recipes.recipe import PassRecipe, Recipe
 from leafscope_tuning.dimensions import Dimension, Value
 
@@ -17,7 +17,7 @@ _WHOLE = {"size", "batch_size", "field_repeats", "per_class"}
 _OPTION = "options."
 
 
-class Space(Section):
+class Space(StrictModel):
     """The whole file."""
 
     format_version: Literal[1]

@@ -5,35 +5,35 @@ from typing import Literal
 
 from pydantic import ConfigDict
 
-from leafscope.storage.documents import Section
-from leafscope.storage.outputs import whole
+from leafscope.storage.documents import StrictModel
+from leafscope.storage.outputs import atomic_write
 from leafscope_training.recipes.recipe import Recipe
 from leafscope_tuning.dimensions import Dimension, Value
 from leafscope_tuning.space import Space
 
-Status = Literal["waiting", "finished", "stopped", "diverged", "failed"]
+TrialStatus = Literal["waiting", "finished", "stopped", "diverged", "failed"]
 
 
-class Trial(Section):
+class Trial(StrictModel):
     """One setting of every dimension. `scores` has the validation score after each epoch."""
 
     model_config = ConfigDict(frozen=False)
 
     number: int
     settings: dict[str, Value]
-    status: Status = "waiting"
+    status: TrialStatus = "waiting"
     scores: list[float] = []
     error: str = ""
 
 
-class Round(Section):
+class Round(StrictModel):
     """The space as it stood, and the trials drawn from it."""
 
     dimensions: dict[str, Dimension]
     trials: list[Trial]
 
 
-class Search(Section):
+class Search(StrictModel):
     """The whole file."""
 
     format_version: Literal[1]
@@ -53,5 +53,5 @@ class Search(Section):
         return sorted(sound, key=lambda trial: (-len(trial.scores), -trial.scores[-1]))
 
     def save(self, path: Path) -> None:
-        with whole(path) as draft:
+        with atomic_write(path) as draft:
             draft.write_text(self.model_dump_json(indent=1), encoding="utf-8")

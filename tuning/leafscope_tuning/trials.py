@@ -29,7 +29,7 @@ _LEAST_EPOCHS = 2
 
 
 @dataclass(frozen=True)
-class Bench:
+class TrialResources:
     """How many trials run at once, and what each gets. `threads` of 0 sets no limit."""
 
     workers: int
@@ -38,7 +38,7 @@ class Bench:
 
 
 def run_waiting(
-    search: Search, job: PassJob, bench: Bench, on_end: Callable[[Trial], None]
+    search: Search, job: PassJob, bench: TrialResources, on_end: Callable[[Trial], None]
 ) -> None:
     """Run the trials that have no result yet, and fill in each one as it ends."""
     waiting = {trial.number: trial for trial in search.trials if trial.status == "waiting"}

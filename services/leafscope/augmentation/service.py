@@ -36,7 +36,7 @@ class Augmenter:
 
     @LoadedOnce
     def _restyle(self) -> Restyle:
-        extras.need("train", "style transfer")
+        extras.require_extra("train", "style transfer")
         (entry,) = entry_points(group="leafscope.augmentation", name="style")
         return entry.load()(self._style_network)  # type: ignore[no-any-return]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from leafscope.classification.decision import Decision
 from leafscope.domain.findings import Doubt
 from leafscope.domain.leaves import Specimen
-from leafscope.imaging.quality import flaw
+from leafscope.imaging.quality import quality_problem
 from leafscope.models.manifest import Label
 
 _RETAKE = "Photograph one leaf, close up, on a plain background."
@@ -56,7 +56,7 @@ def reason_for(
 
 def flaw_in(specimen: Specimen) -> str:
     """What makes the specimen too poor to conclude anything from, if anything does."""
-    found = flaw(specimen.frame)
+    found = quality_problem(specimen.frame)
     if specimen.leaf is not None and specimen.leaf.pixels.shape == specimen.frame.shape:
         return found.replace("The photo", "The photo of this leaf", 1)
     return found

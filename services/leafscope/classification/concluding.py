@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from leafscope.classification import advice, plants
-from leafscope.classification.decision import Decision, Evidence, Look, cascade, decide
+from leafscope.classification.decision import Decision, Evidence, PassOutput, cascade, decide
 from leafscope.classification.hints import crop_among
 from leafscope.domain.findings import ClassifyOptions, Doubt, Finding, Outcome, Prediction
 from leafscope.domain.leaves import Specimen
@@ -15,13 +15,16 @@ _DEFAULT_PREDICTIONS = 3
 
 
 def finding_from(
-    manifest: Manifest, specimen: Specimen, looks: Iterable[Look], options: ClassifyOptions
+    manifest: Manifest,
+    specimen: Specimen,
+    pass_outputs: Iterable[PassOutput],
+    options: ClassifyOptions,
 ) -> Finding:
     """Conclude from the passes' looks at a specimen, taking only as many as are needed."""
     crop = hinted_crop(manifest, options)
     networks = manifest.passes[:1] if options.fast else manifest.passes
     evidence, calibration = cascade(
-        networks, islice(looks, len(networks)), specimen.leaf is not None
+        networks, islice(pass_outputs, len(networks)), specimen.leaf is not None
     )
     decision = decide(evidence, calibration, manifest.labels, crop)
     finding = finding_of(manifest, decision, evidence, len(calibration.weights), specimen, options)

@@ -17,7 +17,7 @@ _WHOLE_PHOTO_CAUTION = 3
 
 
 @dataclass(frozen=True)
-class Look:
+class PassOutput:
     """What one pass saw."""
 
     logits: Floats
@@ -47,15 +47,21 @@ class Decision:
     sure_diseased: bool = False
 
 
-def normalised(logits: Floats) -> Floats:
+def log_softmax(logits: Floats) -> Floats:
     """Log-probabilities: the logarithm of the softmax."""
     return np.asarray(logits - np.logaddexp.reduce(logits))
 
 
-def weigh(looks: Sequence[Look], calibration: Calibration, shows_a_leaf: bool = True) -> Evidence:
+def combine_passes(
+    pass_outputs: Sequence[PassOutput], calibration: Calibration, shows_a_leaf: bool = True
+) -> Evidence:
     """Mix the passes' logits by their calibrated weights."""
-    logits = np.asarray(calibration.weights) @ np.stack([look.logits for look in looks])
-    return Evidence(normalised(logits), looks[-1].distance <= calibration.familiar_to, shows_a_leaf)
+    logits = np.asarray(calibration.weights) @ np.stack(
+        [pass_output.logits for pass_output in pass_outputs]
+    )
+    return Evidence(
+        log_softmax(logits), pass_outputs[-1].distance <= calibration.familiar_to, shows_a_leaf
+    )
 
 
 def settles(evidence: Evidence, calibration: Calibration) -> bool:
@@ -65,14 +71,14 @@ def settles(evidence: Evidence, calibration: Calibration) -> bool:
 
 
 def cascade(
-    passes: Sequence[Pass], looks: Iterable[Look], shows_a_leaf: bool = True
+    passes: Sequence[Pass], pass_outputs: Iterable[PassOutput], shows_a_leaf: bool = True
 ) -> tuple[Evidence, Calibration]:
     """Take one look for each pass until one settles the photo, with the last one's calibration."""
     taken = []
-    for each, look in zip(passes, looks, strict=True):
-        taken.append(look)
-        calibration = each.calibrations[look.setting]
-        if settles(evidence := weigh(taken, calibration, shows_a_leaf), calibration):
+    for each, pass_output in zip(passes, pass_outputs, strict=True):
+        taken.append(pass_output)
+        calibration = each.calibrations[pass_output.setting]
+        if settles(evidence := combine_passes(taken, calibration, shows_a_leaf), calibration):
             break
     return evidence, calibration
 

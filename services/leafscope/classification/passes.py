@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from leafscope.classification.decision import Look
+from leafscope.classification.decision import PassOutput
 from leafscope.classification.familiarity import Prototypes
 from leafscope.classification.last_layer import LastLayer
 from leafscope.classification.views import views_of
@@ -42,14 +42,14 @@ class LoadedPass:
             return outputs
         return outputs | {"logits": self.last_layer.logits(outputs["features"])}
 
-    def look(self, specimen: Specimen) -> Look:
+    def predict(self, specimen: Specimen) -> PassOutput:
         """Run it on each view of the specimen."""
         with calls.step(f"classify_{self.network.name}"):
             outputs = self.run(np.array(views_of(specimen, self.network), np.float32))
-        return look_from(outputs["logits"], outputs["features"], self.prototypes)
+        return averaged_output(outputs["logits"], outputs["features"], self.prototypes)
 
 
-def look_from(logits: Floats, features: Floats, prototypes: Prototypes) -> Look:
+def averaged_output(logits: Floats, features: Floats, prototypes: Prototypes) -> PassOutput:
     """Average the logits, and the distances from the prototypes, of a specimen's views."""
     settings, distances = zip(*map(prototypes.nearest, features), strict=True)
-    return Look(logits.mean(axis=0), settings[0], float(np.mean(distances)))
+    return PassOutput(logits.mean(axis=0), settings[0], float(np.mean(distances)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from leafscope.classification.decision import Decision, Evidence, decide, normalised
+from leafscope.classification.decision import Decision, Evidence, decide, log_softmax
 from leafscope.domain.findings import Doubt
 from leafscope.errors import InvalidInputError
 from leafscope.models.manifest import Calibration, Label
@@ -24,7 +24,7 @@ def unpacked(numbers: Sequence[float], labels: int) -> Evidence:
             "a classification's evidence is missing or was changed; pass on the classifications "
             "just as this model gave them"
         )
-    return Evidence(normalised(np.array(numbers[2:])), bool(numbers[0]), bool(numbers[1]))
+    return Evidence(log_softmax(np.array(numbers[2:])), bool(numbers[0]), bool(numbers[1]))
 
 
 def decide_plant(
@@ -61,7 +61,7 @@ def _pooled(photos: Sequence[Evidence], exponent: float) -> Evidence:
     """Photos of one plant tend to err alike, so N of them count as only N ** exponent."""
     mean = np.mean([each.log_probabilities for each in photos], axis=0)
     return Evidence(
-        normalised(mean * len(photos) ** exponent),
+        log_softmax(mean * len(photos) ** exponent),
         is_familiar=2 * sum(each.is_familiar for each in photos) > len(photos),
         shows_a_leaf=any(each.shows_a_leaf for each in photos),
     )

@@ -44,8 +44,8 @@ class Classifier:
 
     def classify(self, specimen: Specimen, options: ClassifyOptions) -> Finding:
         """Classify one leaf, or a whole photo."""
-        looks = (each.look(specimen) for each in self.passes)
-        return finding_from(self._manifest, specimen, looks, options)
+        pass_outputs = (each.predict(specimen) for each in self.passes)
+        return finding_from(self._manifest, specimen, pass_outputs, options)
 
     def combine(self, findings: Sequence[Finding], options: ClassifyOptions) -> Finding:
         """Draw one conclusion from its own findings for several photos of one plant."""

@@ -5,7 +5,7 @@ import textwrap
 from rich.console import Console
 
 from leafscope.classification.hints import crop_among
-from leafscope.cli.terminal import harmless, print_rows
+from leafscope.cli.terminal import escape_controls, print_rows
 from leafscope.domain.labels import crop_of
 from leafscope.v1.classification_pb2 import DescribeModelResponse
 
@@ -55,8 +55,8 @@ def _print_signs(model: DescribeModelResponse) -> None:
     if described:
         console.print("What to look for on the plant (the signs are model-written):")
     for each in described:
-        console.print(harmless(each.label, "bold"))
+        console.print(escape_controls(each.label, "bold"))
         confusions = f"Look-alikes: {', '.join(each.look_alikes)}." if each.look_alikes else ""
         for paragraph in (each.signs, confusions):
             for line in textwrap.wrap(paragraph, min(console.width, _WIDEST_PROSE) - 2):
-                console.print(harmless(f"  {line}"))
+                console.print(escape_controls(f"  {line}"))

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from leafscope.cli.layouts import Column, Layout
-from leafscope.cli.terminal import harmless
+from leafscope.cli.terminal import escape_controls
 from leafscope.messages import results
 from leafscope.storage.tables import Cells
 from leafscope.v1.classification_pb2 import ClassifyResponse
@@ -87,7 +87,7 @@ class Display:
         # On a terminal the bar's console prints, which keeps the bar below the rows.
         beside_bar = self._console.is_terminal and not self._progress.disable
         console = self._progress.console if beside_bar else self._console
-        console.print(harmless(line.rstrip(), style))
+        console.print(escape_controls(line.rstrip(), style))
 
 
 def _notes(found: Cells) -> list[str]:
@@ -118,6 +118,6 @@ def print_plant(plant: ClassifyResponse) -> None:
     """Print the one answer for all the photos of a plant."""
     found, console = results.finding_cells(plant), Console(soft_wrap=True)
     line = "The plant: {outcome}, {finding}, probability {shown_probability:.2f}".format_map(found)
-    console.print(harmless(line, f"bold {_STYLES.get(str(found['outcome']), '')}"))
+    console.print(escape_controls(line, f"bold {_STYLES.get(str(found['outcome']), '')}"))
     for note in _notes(found):
-        console.print(harmless(f"  {note}", "dim"))
+        console.print(escape_controls(f"  {note}", "dim"))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from google.protobuf.message import Message
 
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 
 _LONGEST_STEM_BYTES = 230  # File systems take 255, and a number and a suffix follow.
 
@@ -48,6 +48,6 @@ def save_new(stem: Path, suffix: str, picture: bytes) -> Path:
         target = Path(f"{stem}{f'.{number}' * (number > 1)}{suffix}")
         if not target.exists() or target.read_bytes() == picture:
             break
-    with whole(target) as draft:
+    with atomic_write(target) as draft:
         draft.write_bytes(picture)
     return target

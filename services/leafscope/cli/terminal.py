@@ -9,7 +9,7 @@ from rich.text import Text
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 
 
-def harmless(text: str, style: str = "") -> Text:
+def escape_controls(text: str, style: str = "") -> Text:
     """A file's name may hold markup or escape codes, which are shown and not obeyed."""
     return Text(text.translate(_CONTROLS), style)
 
@@ -26,7 +26,7 @@ def print_rows(rows: Sequence[Mapping[str, object]], decimals: int = 1) -> None:
             no_wrap=not table.columns,
         )
     for row in rows:
-        table.add_row(*(harmless(_shown(value, decimals)) for value in row.values()))
+        table.add_row(*(escape_controls(_shown(value, decimals)) for value in row.values()))
     console = Console()
     if not console.is_terminal:
         console.width = 200

@@ -2,7 +2,7 @@
 
 from leafscope.client.async_client import AsyncClient
 from leafscope.client.client import Client
-from leafscope.client.photos import Photo
+from leafscope.client.photos import PhotoInput
 from leafscope.errors import (
     DeadlineError,
     InvalidInputError,
@@ -25,7 +25,7 @@ __all__ = [
     "LeafscopeError",
     "Outcome",
     "OverloadedError",
-    "Photo",
+    "PhotoInput",
     "Refusal",
     "SetupError",
     "Stage",

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-from leafscope.client.photos import Photo, image_fields, name_of
+from leafscope.client.photos import PhotoInput, image_fields, name_of
 from leafscope.domain.options import MeasureOptions
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.boxes import Box
@@ -48,7 +48,7 @@ def measuring_fields(
     return measure_fields(options)
 
 
-def several_photos(photos: Iterable[Photo]) -> Iterable[Photo]:
+def several_photos(photos: Iterable[PhotoInput]) -> Iterable[PhotoInput]:
     """The photos, unless one photo was given in place of a list."""
     if isinstance(photos, str | bytes | os.PathLike):
         raise InvalidInputError("give a list of photos, or call `diagnose` for one")
@@ -56,7 +56,7 @@ def several_photos(photos: Iterable[Photo]) -> Iterable[Photo]:
 
 
 def prepared_request(
-    photo: Photo, options: DiagnoseRequest
+    photo: PhotoInput, options: DiagnoseRequest
 ) -> tuple[DiagnoseRequest, Refusal | None]:
     """A photo's request. If the photo cannot be read, one that holds its place, and the reason."""
     try:

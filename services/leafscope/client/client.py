@@ -14,7 +14,7 @@ from leafscope.client.arguments import (
     prepared_request,
     several_photos,
 )
-from leafscope.client.photos import Photo, image_fields
+from leafscope.client.photos import PhotoInput, image_fields
 from leafscope.client.remote_api import RemoteApi
 from leafscope.config.settings import Backends
 from leafscope.errors import SetupError
@@ -80,7 +80,7 @@ class Client:
 
     def diagnose(
         self,
-        photo: Photo,
+        photo: PhotoInput,
         *,
         crop: str = "",
         fast: bool = False,
@@ -106,7 +106,7 @@ class Client:
 
     def diagnose_many(
         self,
-        photos: Iterable[Photo],
+        photos: Iterable[PhotoInput],
         *,
         crop: str = "",
         fast: bool = False,
@@ -149,7 +149,7 @@ class Client:
 
     def diagnose_plant(
         self,
-        photos: Sequence[Photo],
+        photos: Sequence[PhotoInput],
         *,
         crop: str = "",
         fast: bool = False,
@@ -183,7 +183,7 @@ class Client:
 
     def classify(
         self,
-        photo: Photo,
+        photo: PhotoInput,
         *,
         crop: str = "",
         fast: bool = False,
@@ -202,7 +202,7 @@ class Client:
 
     def measure(
         self,
-        photo: Photo,
+        photo: PhotoInput,
         *,
         label: str = "",
         method: str = "",
@@ -224,19 +224,19 @@ class Client:
         )
         return self._api.measure(request)
 
-    def explain(self, photo: Photo, *, crop: str = "") -> ExplainResponse:
+    def explain(self, photo: PhotoInput, *, crop: str = "") -> ExplainResponse:
         """Map the parts of the photo that the classifier looks at."""
         return self._api.explain(ExplainRequest(**image_fields(photo), crop=crop))
 
     def augment(
         self,
-        photo: Photo | None = None,
+        photo: PhotoInput | None = None,
         *,
         method: str = "basic",
         count: int = 1,
         seed: int = 0,
         label: str = "",
-        styles: Sequence[Photo] = (),
+        styles: Sequence[PhotoInput] = (),
         steps: int = 0,
         size: int = 0,
     ) -> Iterator[AugmentResponse]:

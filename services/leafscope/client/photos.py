@@ -14,20 +14,20 @@ from leafscope.imaging.files import check_size, printable, read_bytes
 from leafscope.imaging.pages import Page
 from leafscope.messages.images import raw_image
 
-Photo: TypeAlias = str | os.PathLike[str] | bytes | PIL.Image.Image | Pixels | Page
+PhotoInput: TypeAlias = str | os.PathLike[str] | bytes | PIL.Image.Image | Pixels | Page
 """A file's path or content, a Pillow image, a uint8 array in RGB order (not OpenCV's BGR), or one
 page of a TIFF. An image or an array keeps its full size. It may have been resized, so it gets areas
 only from a scale that the caller gives."""
 
 
-def name_of(photo: Photo) -> str:
+def name_of(photo: PhotoInput) -> str:
     """The photo's `image_id`. Only a path or a page has one."""
     if isinstance(photo, Page):
         return printable(str(photo))
     return printable(photo) if isinstance(photo, str | os.PathLike) else ""
 
 
-def image_fields(photo: Photo) -> dict[str, Any]:
+def image_fields(photo: PhotoInput) -> dict[str, Any]:
     """A request's `image` and `image_id`."""
     if isinstance(photo, PIL.Image.Image | np.ndarray):
         return {"image": raw_image(from_memory(photo))}

@@ -10,7 +10,7 @@ _MODULES = {
 }
 
 
-def need(extra: str, what: str = "this command") -> None:
+def require_extra(extra: str, what: str = "this command") -> None:
     """Say which extra to install, if it is missing."""
     if not all(map(find_spec, _MODULES[extra])):
         command = f'pip install -c constraints.txt ".[{extra}]"'

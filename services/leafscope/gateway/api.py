@@ -67,7 +67,7 @@ class LocalApi:
         if address := self._backends.classification_server:
             return RemoteClassification(address, self._backends.tls)
         if address := self._backends.tfserving:
-            extras.need("tfserving", "classifying through TF Serving")
+            extras.require_extra("tfserving", "classifying through TF Serving")
             from leafscope.classification.served import ServedClassifier
             from leafscope.models.tfserving import TFServing
 

@@ -12,7 +12,7 @@ from leafscope.execution.parallel import in_parallel
 from leafscope.gateway.backends import SeverityBackend
 from leafscope.imaging import Pixels
 from leafscope.imaging.photo import Photo
-from leafscope.imaging.quality import flaw
+from leafscope.imaging.quality import quality_problem
 from leafscope.leaves.cutting import CutLeaf, SearchedPhoto
 from leafscope.leaves.scale import cm2_per_pixel
 from leafscope.severity import areas, pictures
@@ -72,14 +72,14 @@ class LeafMeasurer:
         self._options, self._method = options, method
         # The other methods count the background as leaf, so their areas would mean nothing.
         by_network = method == DEFAULT_METHOD
-        self._flaw = flaw(searched.picture) if by_network else ""
+        self._flaw = quality_problem(searched.picture) if by_network else ""
         has_areas = by_network and searched.numbers
         self._scale = cm2_per_pixel(searched, options) if has_areas else None
 
     def measure(self, cut: CutLeaf, label: str, check_label: bool = False) -> GradedLeaf:
         """Segment, measure and grade one leaf."""
         # A picture that is mostly white paper can look colourless although its leaves are not.
-        if self._flaw and flaw(cut.leaf.pixels):
+        if self._flaw and quality_problem(cut.leaf.pixels):
             return unmeasured(cut, self._flaw)
         segmented = self._severity.segment_leaf(cut.leaf, label, self._method, check_label)
         if isinstance(segmentation := segmented.segmentation, str):

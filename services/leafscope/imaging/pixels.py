@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Pixels: TypeAlias = NDArray[np.uint8]
 """Height x width x 3, upright, sRGB, in RGB order."""
 
+Plane: TypeAlias = NDArray[np.float32]
+"""One number for each pixel, shaped (height, width)."""
 Mask: TypeAlias = NDArray[np.uint8]
 """Height x width. Each pixel holds a class number, or one inside a region and zero outside."""
 

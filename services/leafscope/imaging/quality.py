@@ -10,7 +10,7 @@ _SAMPLES_A_SIDE = 64
 _LEAST_SHARE = 0.005
 
 
-def flaw(pixels: Pixels) -> str:
+def quality_problem(pixels: Pixels) -> str:
     """What makes the photo unusable and what to do, or nothing when it will do."""
     height, width = pixels.shape[:2]
     if height * width < _LEAST_PIXELS:

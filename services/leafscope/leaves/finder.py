@@ -11,11 +11,11 @@ from leafscope.domain.leaves import Outline, Scene
 from leafscope.errors import SetupError
 from leafscope.imaging.pixels import Pixels
 from leafscope.leaves.grounds import colour_spread
-from leafscope.leaves.looking import Eye, Sight
+from leafscope.leaves.network import FinderNetwork, FinderOutput
 from leafscope.leaves.parting import area, separate_leaves
 from leafscope.leaves.squares import Square, find_squares, stands_alone
-from leafscope.leaves.thresholds import Thresholds
-from leafscope.leaves.zooming import look_closer
+from leafscope.leaves.thresholds import FinderThresholds
+from leafscope.leaves.zooming import zoom_in
 from leafscope.models.bundle import Bundle
 from leafscope.models.loading import load
 
@@ -28,24 +28,28 @@ class Finder:
     """
 
     bundle: Bundle
-    eye: Eye
-    limits: Thresholds
+    network: FinderNetwork
+    limits: FinderThresholds
 
     @classmethod
     def load(cls, folder: Path | None = None) -> Self:
         """Open the bundle in `folder`, or the shipped one."""
         bundle, runtime = load("detection", folder)
         thresholds = bundle.manifest.thresholds
-        if odd := thresholds.keys() ^ {each.name for each in fields(Thresholds)}:
+        if odd := thresholds.keys() ^ {each.name for each in fields(FinderThresholds)}:
             raise SetupError(
                 f"the threshold {min(odd)!r} of {bundle.folder} is missing or unknown; train the "
                 "finder with this version of Leafscope"
             )
-        return cls(bundle, Eye(runtime, bundle.manifest.passes[0]), Thresholds(**thresholds))
+        return cls(
+            bundle,
+            FinderNetwork(runtime, bundle.manifest.passes[0]),
+            FinderThresholds(**thresholds),
+        )
 
     def find(self, pixels: Pixels) -> Scene:
         """What an upright photo of up to 1024 pixels a side shows."""
-        overview = self.eye.look(pixels)
+        overview = self.network.predict(pixels)
         # On an even ground even a doubtful speck gets a closer look, since it may be a tiny leaf.
         if colour_spread(pixels, overview.leaf, self.limits.suspicion) <= self.limits.even_ground:
             scene = self._on_plain_ground(pixels, overview)
@@ -59,25 +63,25 @@ class Finder:
             return scene
         return replace(scene, cluttered=overview.foliage >= self.limits.foliage)
 
-    def _in_field(self, pixels: Pixels, sight: Sight) -> Scene:
-        on_leaves = (sight.leaf > self.limits.leaf).view(np.uint8)
-        if cv2.mean(sight.leaf, on_leaves)[0] < self.limits.second_look:
-            sight = self.eye.look_again(pixels, sight)
-        leaves = separate_leaves(sight, replace(self.limits, border=self.limits.field_border))
+    def _in_field(self, pixels: Pixels, output: FinderOutput) -> Scene:
+        on_leaves = (output.leaf > self.limits.leaf).view(np.uint8)
+        if cv2.mean(output.leaf, on_leaves)[0] < self.limits.second_look:
+            output = self.network.average_with_mirror(pixels, output)
+        leaves = separate_leaves(output, replace(self.limits, border=self.limits.field_border))
         leaves = _large(leaves, self.limits.least_field_share)
-        surest = max((_confidence(each, sight) for each in leaves), default=0)
+        surest = max((_confidence(each, output) for each in leaves), default=0)
         least = max(self.limits.field_confidence, surest - self.limits.field_margin)
-        leaves = [each for each in leaves if _confidence(each, sight) >= least]
-        close_up = any(area(each) >= self.limits.fills_frame * sight.leaf.size for each in leaves)
+        leaves = [each for each in leaves if _confidence(each, output) >= least]
+        close_up = any(area(each) >= self.limits.fills_frame * output.leaf.size for each in leaves)
         return Scene(tuple(leaves), cluttered=not close_up)
 
-    def _on_plain_ground(self, pixels: Pixels, overview: Sight) -> Scene:
-        sight = look_closer(self.eye, pixels, overview, self.limits)
-        if sight.foliage < self.limits.sure_foliage:
+    def _on_plain_ground(self, pixels: Pixels, overview: FinderOutput) -> Scene:
+        output = zoom_in(self.network, pixels, overview, self.limits)
+        if output.foliage < self.limits.sure_foliage:
             return Scene()
         squares = find_squares(pixels, self.limits)
-        leaves = separate_leaves(sight, self.limits)
-        leaves = [leaf for leaf in leaves if _confidence(leaf, sight) >= self.limits.confidence]
+        leaves = separate_leaves(output, self.limits)
+        leaves = [leaf for leaf in leaves if _confidence(leaf, output) >= self.limits.confidence]
         leaves = [leaf for leaf in leaves if not any(self._is(leaf, each) for each in squares)]
         leaves = _large(leaves, self.limits.least_share)
         references = [
@@ -93,8 +97,8 @@ class Finder:
         return square.holds(*_centre(leaf)) and smaller >= self.limits.square_cover * larger
 
 
-def _confidence(leaf: Outline, sight: Sight) -> float:
-    return cv2.mean(sight.leaf[leaf.box.slices], leaf.mask)[0]
+def _confidence(leaf: Outline, output: FinderOutput) -> float:
+    return cv2.mean(output.leaf[leaf.box.slices], leaf.mask)[0]
 
 
 def _large(leaves: list[Outline], least_share: float) -> list[Outline]:

@@ -5,8 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from leafscope.imaging.pixels import Pixels, resize
-from leafscope.leaves.looking import Plane
+from leafscope.imaging.pixels import Pixels, Plane, resize
 
 _SIDE = 64
 _LEAST_PIXELS = 40

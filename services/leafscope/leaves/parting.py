@@ -12,19 +12,19 @@ from numpy.typing import NDArray
 
 from leafscope.domain.leaves import Outline
 from leafscope.imaging.boxes import Box, frame_of
-from leafscope.imaging.pixels import Mask
-from leafscope.leaves.looking import Plane, Sight
-from leafscope.leaves.thresholds import Thresholds
+from leafscope.imaging.pixels import Mask, Plane
+from leafscope.leaves.network import FinderOutput
+from leafscope.leaves.thresholds import FinderThresholds
 
 _Numbers = NDArray[np.int32]
 """For each pixel, the number of its part, or zero."""
 
 
-def separate_leaves(sight: Sight, limits: Thresholds) -> list[Outline]:
+def separate_leaves(output: FinderOutput, limits: FinderThresholds) -> list[Outline]:
     """One outline, without holes, for each leaf that the network sees."""
     leaves = []
-    for clump in regions(sight.leaf > limits.leaf, limits.least_area * sight.leaf.size):
-        border = sight.border[clump.box.slices]
+    for clump in regions(output.leaf > limits.leaf, limits.least_area * output.leaf.size):
+        border = output.border[clump.box.slices]
         parts = _rejoined(_cut(clump.mask, border, limits), border, limits)
         for number in np.flatnonzero(np.bincount(parts.ravel())[1:]) + 1:
             leaf = Outline.of(_without_holes(np.equal(parts, number).view(np.uint8)))
@@ -51,7 +51,7 @@ def thickness(mask: Mask) -> float:
     return 2 * float(cv2.distanceTransform(np.pad(Outline.of(mask).mask, 1), cv2.DIST_L2, 3).max())
 
 
-def _cut(clump: Mask, border: Plane, limits: Thresholds) -> _Numbers:
+def _cut(clump: Mask, border: Plane, limits: FinderThresholds) -> _Numbers:
     """Give each pixel of a clump to the nearest of the large cores that its borders leave."""
     # A border is widened, since the network often sees only a part of where two leaves meet.
     clearance = cv2.distanceTransform((border < limits.border).view(np.uint8), cv2.DIST_L2, 3)
@@ -66,7 +66,7 @@ def _cut(clump: Mask, border: Plane, limits: Thresholds) -> _Numbers:
     return np.asarray(nearest * clump, np.int32)
 
 
-def _rejoined(parts: _Numbers, border: Plane, limits: Thresholds) -> _Numbers:
+def _rejoined(parts: _Numbers, border: Plane, limits: FinderThresholds) -> _Numbers:
     """The parts, with one number for those that belong to one leaf."""
     leaf_of = np.arange(parts.max() + 1, dtype=np.int32)
     for pair, seam in _seams(parts, border):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafscope.imaging.pixels import Pixels
-from leafscope.leaves.thresholds import Thresholds
+from leafscope.leaves.thresholds import FinderThresholds
 
 _Points = NDArray[np.float32]
 
@@ -38,7 +38,7 @@ class Square:
         return cv2.pointPolygonTest(self.corners, (float(x), float(y)), measureDist=False) >= 0
 
 
-def find_squares(pixels: Pixels, limits: Thresholds) -> list[Square]:
+def find_squares(pixels: Pixels, limits: FinderThresholds) -> list[Square]:
     """Every square whose four sides stand out from an even ground. None lies inside another."""
     found = list[Square]()
     for corners in sorted(_candidates(pixels, limits), key=cv2.contourArea, reverse=True):
@@ -47,7 +47,7 @@ def find_squares(pixels: Pixels, limits: Thresholds) -> list[Square]:
     return found
 
 
-def _candidates(pixels: Pixels, limits: Thresholds) -> Iterator[_Points]:
+def _candidates(pixels: Pixels, limits: FinderThresholds) -> Iterator[_Points]:
     """The corners of each closed edge that is about square."""
     blurred = cv2.GaussianBlur(pixels, (3, 3), 0)
     edges = cv2.Canny(blurred, limits.square_contrast, 2 * limits.square_contrast)
@@ -62,7 +62,7 @@ def _candidates(pixels: Pixels, limits: Thresholds) -> Iterator[_Points]:
             yield np.asarray(cv2.boxPoints((centre, sides, angle)), np.float32)
 
 
-def _measured(pixels: Pixels, corners: _Points, limits: Thresholds) -> Square | None:
+def _measured(pixels: Pixels, corners: _Points, limits: FinderThresholds) -> Square | None:
     """Place each side where its colour is half the ground's, or refuse a side that is unclear."""
     lines, grounds = [], []
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):

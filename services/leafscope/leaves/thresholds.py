@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Thresholds:
+class FinderThresholds:
     """The keys of a finder's `Manifest.thresholds`."""
 
     foliage: float

@@ -11,52 +11,54 @@ import numpy as np
 
 from leafscope.domain.leaves import Outline
 from leafscope.imaging.boxes import Box, frame_of
-from leafscope.imaging.pixels import Pixels
-from leafscope.leaves.looking import Eye, Plane, Sight
+from leafscope.imaging.pixels import Pixels, Plane
+from leafscope.leaves.network import FinderNetwork, FinderOutput
 from leafscope.leaves.parting import regions, thickness
-from leafscope.leaves.thresholds import Thresholds
+from leafscope.leaves.thresholds import FinderThresholds
 
-_MOST_LOOKS = 48
+_MOST_RUNS = 48
 """Bounds the time that any one picture takes."""
 _MOST_ROUNDS = 3
 _OVERLAP = 0.2
 """The share of a window that it has in common with the next one along a blade."""
 
 
-def look_closer(eye: Eye, pixels: Pixels, overview: Sight, limits: Thresholds) -> Sight:
+def zoom_in(
+    network: FinderNetwork, pixels: Pixels, overview: FinderOutput, limits: FinderThresholds
+) -> FinderOutput:
     """The overview, corrected by closer looks. A look may reveal a blade that needs another."""
-    if max(pixels.shape[:2]) <= eye.network.input_size:
+    if max(pixels.shape[:2]) <= network.spec.input_size:
         return overview
-    frame, sight, taken = frame_of(pixels.shape), overview, list[Box]()
+    frame, output, taken = frame_of(pixels.shape), overview, list[Box]()
     foliage = overview.foliage
     # The overview counts only where no closer look reaches.
     total = np.full_like(overview.leaf, 1e-4)
     leaf, border = overview.leaf * total, overview.border * total
     for _ in range(_MOST_ROUNDS):
-        windows = _further_windows(sight, taken, limits)
+        windows = _further_windows(output, taken, limits)
         if not windows:
             break
         for window in windows:
-            closer, weights = eye.look(pixels[window.slices]), _weights(window, frame)
+            closer, weights = network.predict(pixels[window.slices]), _weights(window, frame)
             total[window.slices] += weights
             leaf[window.slices] += weights * closer.leaf
             border[window.slices] += weights * closer.border
             foliage = max(foliage, closer.foliage)
-        sight = Sight(leaf / total, border / total, overview.field, foliage)
+        output = FinderOutput(leaf / total, border / total, overview.field, foliage)
         taken += windows
-    return sight
+    return output
 
 
-def _further_windows(sight: Sight, taken: list[Box], limits: Thresholds) -> list[Box]:
+def _further_windows(output: FinderOutput, taken: list[Box], limits: FinderThresholds) -> list[Box]:
     """Square parts of the picture that, with those taken, show every small or thin leaf well."""
-    likely = (sight.leaf > limits.suspicion) & (sight.border < limits.border)
+    likely = (output.leaf > limits.suspicion) & (output.border < limits.border)
     suspects = regions(likely, limits.least_area * likely.size / 2)
     wanted = sorted(((_window_side(each, limits), each) for each in suspects), key=lambda x: x[0])
     # After the first round, only what was missed is worth another look.
     least_side = max(limits.least_window, min((each.width for each in taken), default=0))
     while True:
         windows = list(_cover(wanted, least_side, taken, frame_of(likely.shape), limits.least_zoom))
-        if len(taken) + len(windows) <= _MOST_LOOKS:
+        if len(taken) + len(windows) <= _MOST_RUNS:
             return windows
         least_side *= 1.25
 
@@ -88,7 +90,7 @@ def _cover(
                 yield window
 
 
-def _window_side(suspect: Outline, limits: Thresholds) -> float:
+def _window_side(suspect: Outline, limits: FinderThresholds) -> float:
     length = max(suspect.box.width, suspect.box.height)
     return min(limits.window_lengths * length, limits.window_widths * thickness(suspect.mask))
 

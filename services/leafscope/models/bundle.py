@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from leafscope.errors import SetupError
-from leafscope.models.manifest import Manifest, Task
+from leafscope.models.manifest import Manifest, TaskName
 
 MANIFEST = "manifest.json"
 _BUNDLED = Path(__file__).with_name("bundled")
@@ -31,7 +31,7 @@ class Bundle:
         return cls.open(Path(name) if Path(name).exists() else SHIPPED.get(name, Path(name)))
 
     @classmethod
-    def open(cls, folder: Path, task: Task | None = None) -> Self:
+    def open(cls, folder: Path, task: TaskName | None = None) -> Self:
         """Open the bundle in a folder, checking that it is for `task` if that is given."""
         if not (folder / MANIFEST).is_file():
             raise SetupError(

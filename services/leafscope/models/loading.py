@@ -5,7 +5,7 @@ from pathlib import Path
 
 from leafscope.models.bundle import SHIPPED, Bundle
 from leafscope.models.litert import LiteRTRuntime
-from leafscope.models.manifest import Task
+from leafscope.models.manifest import TaskName
 from leafscope.models.runtime import Runtime
 
 _SHIPPED_FOR = {
@@ -16,7 +16,7 @@ _SHIPPED_FOR = {
 }
 
 
-def load(task: Task, folder: Path | None) -> tuple[Bundle, Runtime]:
+def load(task: TaskName, folder: Path | None) -> tuple[Bundle, Runtime]:
     """With no folder, the shipped bundle for the task, which a process holds only once."""
     if folder is None:
         return _shipped(task)
@@ -25,5 +25,5 @@ def load(task: Task, folder: Path | None) -> tuple[Bundle, Runtime]:
 
 
 @cache
-def _shipped(task: Task) -> tuple[Bundle, Runtime]:
+def _shipped(task: TaskName) -> tuple[Bundle, Runtime]:
     return load(task, SHIPPED[_SHIPPED_FOR[task]])

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from leafscope.storage.documents import Section
+from leafscope.storage.documents import StrictModel
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]
-Task = Literal["detection", "classification", "segmentation", "generation"]
+TaskName = Literal["detection", "classification", "segmentation", "generation"]
 Views = Literal["photo", "leaf"]
 """What a classifier's pass is shown: the whole photo, or the leaf cut out and any clutter too."""
 NEVER: Final = 2.0
@@ -16,7 +16,7 @@ FORMAT_VERSION: Final = 2
 """Version 2 only adds keys, so a manifest of version 1 is read as it is."""
 
 
-class Label(Section):
+class Label(StrictModel):
     """One output of the model."""
 
     label: str
@@ -33,7 +33,7 @@ class Label(Section):
     """The labels that the classifier most often confuses with it."""
 
 
-class Calibration(Section):
+class Calibration(StrictModel):
     """How far to trust the passes up to this one, on photos of one setting."""
 
     weights: list[float]
@@ -56,7 +56,7 @@ class Calibration(Section):
     """N photos of one plant weigh as much as N ** this independent ones would."""
 
 
-class Encoder(Section):
+class Encoder(StrictModel):
     """A frozen, pretrained network in a file of its own, whose output a pass takes as input."""
 
     file: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]*\.tflite$")
@@ -66,7 +66,7 @@ class Encoder(Section):
     revision: str
 
 
-class Pass(Section):
+class Pass(StrictModel):
     """One network. Its files in the bundle start with its name."""
 
     name: Name
@@ -99,13 +99,13 @@ class Pass(Section):
         return [*([self.encoder.file] if self.encoder else []), f"{self.name}.tflite"]
 
 
-class Manifest(Section):
+class Manifest(StrictModel):
     """The whole file."""
 
     format_version: Literal[1, 2]
     name: Name
     version: PositiveInt
-    task: Task
+    task: TaskName
     labels: list[Label] = Field(min_length=2)
     passes: list[Pass] = Field(min_length=1)
     recipe: dict[str, Any]

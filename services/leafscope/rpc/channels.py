@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import grpc
 
-from leafscope.security.rotation import Rotating
+from leafscope.security.rotation import Reloading
 from leafscope.security.tls import Certificates
 
 _Stub = TypeVar("_Stub")
@@ -56,7 +56,7 @@ class Channel:
 
     def __init__(self, address: str, tls: Tls, options: tuple[tuple[str, int], ...] = ()) -> None:
         self._address, self._options = address, [*_OPTIONS, *options]
-        self._certificates = Rotating(
+        self._certificates = Reloading(
             lambda: Certificates.read(tls) if isinstance(tls, Path) else tls and Certificates()
         )
         self._lock = threading.Lock()

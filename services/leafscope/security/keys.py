@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from leafscope.errors import SetupError, UnauthenticatedError
-from leafscope.security.rotation import Rotating
+from leafscope.security.rotation import Reloading
 
 KEY_HEADERS = ("authorization", "x-api-key")
 
@@ -16,7 +16,7 @@ class ApiKeys:
     """The keys in a file, one on each line. With no file, every call passes."""
 
     def __init__(self, file: Path | None) -> None:
-        self._digests = Rotating(lambda: _read(file)) if file else None
+        self._digests = Reloading(lambda: _read(file)) if file else None
         if self._digests and not self._digests.get():
             raise SetupError(f"{file} has no API key, so no call could pass; give one on each line")
 

@@ -11,7 +11,7 @@ _Value = TypeVar("_Value")
 _FRESH_SECONDS = 1
 
 
-class Rotating(Generic[_Value]):
+class Reloading(Generic[_Value]):
     """The first reading must succeed. If a later one fails, the last good value stays."""
 
     def __init__(self, read: Callable[[], _Value]) -> None:

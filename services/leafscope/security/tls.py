@@ -8,7 +8,7 @@ from typing import Any, Self
 import grpc
 
 from leafscope.errors import SetupError
-from leafscope.security.rotation import Rotating
+from leafscope.security.rotation import Reloading
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class ServerTls:
                 raise SetupError(f"{folder} has no {'ca.crt' if found.chain else 'tls.crt'}")
             return found
 
-        self._certificates, self._mutual = Rotating(read), mutual
+        self._certificates, self._mutual = Reloading(read), mutual
 
     def for_grpc(self) -> grpc.ServerCredentials:
         def current() -> grpc.ServerCertificateConfiguration:

@@ -9,8 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from leafscope.imaging.pixels import Mask, Pixels
-from leafscope.severity.views import Plane
+from leafscope.imaging.pixels import Mask, Pixels, Plane
 
 _STEPS = (16, 2, 3)
 """The width of a colour bin in OpenCV's 8-bit lightness, green to red, and blue to yellow."""

@@ -12,8 +12,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from leafscope.imaging.pixels import Plane
 from leafscope.models.bundle import Bundle
-from leafscope.severity.views import Plane, View
+from leafscope.severity.scores import LeafScores
 
 CORRECTION_FILE = "correction.npz"
 FIRST_FEATURE = 10
@@ -43,7 +44,7 @@ class Correction:
         return np.asarray(terms[1] + np.einsum("t,t...->...", self.weights, terms), np.float32)
 
 
-def evidence(view: View) -> NDArray[np.float32]:
+def evidence(view: LeafScores) -> NDArray[np.float32]:
     """Stack a constant, the log-odds, eight terms of colour, and the network's features."""
     light, a, b = cv2.split(cv2.cvtColor(view.pixels / np.float32(255), cv2.COLOR_RGB2Lab))
     chroma, greenness = np.hypot(a, b), -a / (np.hypot(a, b) + 5)

@@ -6,10 +6,10 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, ValidationErr
 
 from leafscope.errors import SetupError
 from leafscope.models.bundle import Bundle
-from leafscope.storage.documents import Section
+from leafscope.storage.documents import StrictModel
 
 
-class Limits(Section):
+class SegmenterThresholds(StrictModel):
     """The defaults are those of version 0.2.0, whose bundles do not state any."""
 
     most_looks: PositiveInt = 1
@@ -43,10 +43,10 @@ class Limits(Section):
         return self.model_copy(update={"lesion_centre": self.taught_centre})
 
 
-def limits_of(bundle: Bundle) -> Limits:
+def thresholds_of(bundle: Bundle) -> SegmenterThresholds:
     """Read a segmenter's thresholds from its manifest."""
     try:
-        return Limits.model_validate(bundle.manifest.thresholds, strict=False)
+        return SegmenterThresholds.model_validate(bundle.manifest.thresholds, strict=False)
     except ValidationError as error:
         problem = error.errors()[0]
         raise SetupError(

@@ -15,7 +15,7 @@ from leafscope.domain.labels import (
 )
 from leafscope.errors import InvalidInputError
 from leafscope.severity.methods import DEFAULT_METHOD, METHODS
-from leafscope.storage.documents import Section
+from leafscope.storage.documents import StrictModel
 
 StageName = Literal["healthy", "early", "middle", "late"]
 STAGES: tuple[StageName, ...] = get_args(StageName)
@@ -30,7 +30,7 @@ _Percent = Annotated[
 ]
 
 
-class Grade(Section):
+class Grade(StrictModel):
     """It takes over from the grade before it gradually, across `overlap` points around `from`."""
 
     stage: Annotated[StageName, _AnyCase]
@@ -45,7 +45,7 @@ class Grade(Section):
         return min(1, max(0, 0.5 + (percent - self.start) / self.overlap))
 
 
-class Rule(Section):
+class Rule(StrictModel):
     """The grades for some labels, from the mildest to the worst."""
 
     name: str
@@ -86,7 +86,7 @@ class Rule(Section):
         return self
 
 
-class RuleFile(Section):
+class RuleFile(StrictModel):
     """A set of rules."""
 
     format_version: Literal[1]

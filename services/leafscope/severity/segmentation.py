@@ -5,15 +5,15 @@ import numpy as np
 
 from leafscope.domain.leaves import Leaf
 from leafscope.domain.tissues import Segmentation, Tissue
-from leafscope.imaging.pixels import Mask
+from leafscope.imaging.pixels import Mask, Plane
 from leafscope.models.bundle import Bundle
 from leafscope.models.runtime import Runtime
 from leafscope.severity import blades
 from leafscope.severity.colour_vote import colour_log_odds
 from leafscope.severity.correction import Correction, evidence
-from leafscope.severity.limits import Limits, limits_of
-from leafscope.severity.looks import Layout, Region, exposed
-from leafscope.severity.views import Plane, View
+from leafscope.severity.limits import SegmenterThresholds, thresholds_of
+from leafscope.severity.scores import LeafScores
+from leafscope.severity.tiling import RotatedBox, TileLayout, exposed
 
 _TOO_SMALL = (
     "The leaf has too few pixels to measure. Photograph it closer, or scan it at a higher "
@@ -30,7 +30,7 @@ class Segmenter:
 
     def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
         self.bundle, self._network, self._runtime = bundle, bundle.manifest.passes[0], runtime
-        self.limits, self.correction = limits_of(bundle), Correction.of(bundle)
+        self.limits, self.correction = thresholds_of(bundle), Correction.of(bundle)
 
     def segment(self, leaf: Leaf) -> Segmentation | str:
         """The leaf's tissues, or the reason that it cannot be measured."""
@@ -45,13 +45,13 @@ class Segmenter:
             return _TOO_SMALL
         return Segmentation(tissues, self._interval(view, log_odds, percent_of(tissues)))
 
-    def view(self, leaf: Leaf) -> View | str:
+    def view(self, leaf: Leaf) -> LeafScores | str:
         """Run the network on a leaf and settle its outline, or say why that cannot be done."""
         limits = self.limits
         if cv2.countNonZero(leaf.mask) <= limits.least_leaf_pixels:
             return _TOO_SMALL
-        region = Region.around(leaf.mask)
-        layout = Layout.fitting(self._network.input_size, limits.most_looks, *region.sides)
+        region = RotatedBox.around(leaf.mask)
+        layout = TileLayout.fitting(self._network.input_size, limits.most_looks, *region.sides)
         pixels = region.pixels_in(leaf.pixels, layout)
         # Zero is beyond the cut-out, where the band shows only a mirror image.
         places = region.mask_in(leaf.mask + np.uint8(1), layout)
@@ -69,13 +69,15 @@ class Segmenter:
         blade -= blades.stalk_of(blade)
         vote = colour_log_odds(pixels, blade, lesion - healthy) + limits.colour_offset
         log_odds = (1 - limits.colour_weight) * (lesion - healthy) + limits.colour_weight * vote
-        return View(region, layout, pixels, blade, log_odds, kind, outputs.get("features"))
+        return LeafScores(region, layout, pixels, blade, log_odds, kind, outputs.get("features"))
 
-    def log_odds(self, view: View) -> Plane:
+    def log_odds(self, view: LeafScores) -> Plane:
         """Each pixel's log-odds for lesion, corrected by what the bundle was taught."""
         return self.correction.log_odds(evidence(view)) if self.correction else view.log_odds
 
-    def _interval(self, view: View, log_odds: Plane, percent: float) -> tuple[float, float] | None:
+    def _interval(
+        self, view: LeafScores, log_odds: Plane, percent: float
+    ) -> tuple[float, float] | None:
         shift, padding = self.limits.interval_log_odds, self.limits.interval_padding
         if padding is None:
             return None
@@ -86,7 +88,7 @@ class Segmenter:
         return float(max(low, 0) ** 2), float(min(high**2, 100))
 
 
-def tissues_in(view: View, log_odds: Plane, limits: Limits) -> Mask:
+def tissues_in(view: LeafScores, log_odds: Plane, limits: SegmenterThresholds) -> Mask:
     """The band's tissue mask. A lesion needs a sure centre, and then takes in its faint margin."""
     candidates = view.blade & (log_odds > limits.lesion_margin)
     lesions = blades.regions_touching(candidates, log_odds > limits.lesion_centre) > 0

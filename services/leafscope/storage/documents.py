@@ -21,7 +21,7 @@ _DEEPEST_NESTING = 50
 _MOST_REPEATED_CHARACTERS = 1_000_000
 
 
-class Section(BaseModel):
+class StrictModel(BaseModel):
     """Part of a document. A mistyped key is an error, never ignored."""
 
     model_config = ConfigDict(

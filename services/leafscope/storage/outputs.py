@@ -14,7 +14,7 @@ _OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
-def whole(target: Path, *, replace: bool = True) -> Iterator[Path]:
+def atomic_write(target: Path, *, replace: bool = True) -> Iterator[Path]:
     """Write a file or folder atomically: make it at the given path, and it then replaces `target`.
 
     If the block fails, `target` stays as it was.

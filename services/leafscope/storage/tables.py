@@ -13,7 +13,7 @@ from typing import TextIO, TypeAlias
 from leafscope.domain.labels import snake_case
 from leafscope.errors import InvalidInputError
 from leafscope.storage import grids
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 
 Cells: TypeAlias = dict[str, str | float | None]
 Required: TypeAlias = Sequence[str | tuple[str, ...]]
@@ -119,7 +119,7 @@ def table_writer(path: Path | None, columns: Sequence[str]) -> Iterator[Callable
     if path is None:
         yield lambda row: None
         return
-    with whole(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
+    with atomic_write(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
         yield row_writer(file, columns)
 
 

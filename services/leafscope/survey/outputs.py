@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from leafscope.errors import InvalidInputError
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 from leafscope.storage.tables import table_writer
 from leafscope.survey.tables import Table
 
@@ -33,7 +33,7 @@ def write_outputs(
             for row in table.rows:
                 write_row(row)
     for name, content in files.items():
-        with whole(folder / name) as draft:
+        with atomic_write(folder / name) as draft:
             draft.write_bytes(content)
     for name in _ONLY_FOR_TRIALS if earlier_trial else ():
         if name not in names and (folder / name).resolve() not in kept:

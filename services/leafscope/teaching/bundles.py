@@ -9,7 +9,7 @@ from pathlib import Path
 from leafscope.errors import SetupError
 from leafscope.models.bundle import MANIFEST, Bundle
 from leafscope.models.manifest import FORMAT_VERSION, Manifest
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 
 
 def taught_manifest(base: Bundle, out: Path) -> Manifest:
@@ -39,7 +39,7 @@ def taught_manifest(base: Bundle, out: Path) -> Manifest:
 @contextmanager
 def taught_bundle(base: Bundle, manifest: Manifest, out: Path) -> Iterator[Path]:
     """Give a folder with the base's networks to add files to, and then seal it as `out`."""
-    with whole(out) as folder:
+    with atomic_write(out) as folder:
         folder.mkdir()
         for name in base.manifest.checksums:
             # Exported formats are left behind: `leafscope export` makes them again.

@@ -8,7 +8,7 @@ import numpy as np
 from leafscope.domain.tissues import Tissue
 from leafscope.imaging.pixels import Mask
 from leafscope.severity.correction import Correction, evidence
-from leafscope.severity.limits import Limits
+from leafscope.severity.limits import SegmenterThresholds
 from leafscope.severity.segmentation import percent_of, tissues_in
 from leafscope.teaching.marked_leaves import STROKES_FROM, Sample
 from leafscope.teaching.masks import LESION
@@ -35,7 +35,9 @@ class Reading:
     """For each leaf, in its view's band."""
 
 
-def readings_of(sample: Sample, corrections: Sequence[Correction], limits: Limits) -> list[Reading]:
+def readings_of(
+    sample: Sample, corrections: Sequence[Correction], limits: SegmenterThresholds
+) -> list[Reading]:
     """Measure a sample with each of several last layers."""
     by_leaf = []
     layers = [

@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from leafscope.models.runtime import Floats
 from leafscope.severity.correction import FIRST_FEATURE, Correction, evidence
 from leafscope.teaching.marked_leaves import Sample
 from leafscope.teaching.masks import LESION
-
-Floats = NDArray[np.floating]
 
 _PIXELS = 3000
 _SHARPNESSES = (0.6, 1.5)
@@ -128,9 +127,9 @@ def _rating_loss(
     chances = expit(sharpness * (before + change.astype(np.float32) @ terms))
     root = (100 * chances.mean() + 1) ** 0.5
     error = root - (percent + 1) ** 0.5
-    slope = 100 * sharpness * terms @ (chances * (1 - chances)) / len(chances) / (2 * root)
+    gradient = 100 * sharpness * terms @ (chances * (1 - chances)) / len(chances) / (2 * root)
     size = np.hypot(error, _USUAL_ERROR)
-    return np.hstack([2 * _USUAL_ERROR * x for x in (size - _USUAL_ERROR, error / size * slope)])
+    return np.hstack([2 * _USUAL_ERROR * x for x in (size - _USUAL_ERROR, error / size * gradient)])
 
 
 def _pixel_loss(

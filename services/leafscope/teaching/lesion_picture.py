@@ -8,7 +8,7 @@ import numpy as np
 from leafscope.domain.tissues import Tissue
 from leafscope.imaging.encoding import jpeg
 from leafscope.imaging.pixels import Mask, Pixels, resize
-from leafscope.severity.views import View
+from leafscope.severity.scores import LeafScores
 from leafscope.teaching.lesion_checking import Reading
 from leafscope.teaching.marked_leaves import Sample
 
@@ -32,7 +32,7 @@ def before_and_after(rows: Sequence[tuple[Sample, Reading, Reading]]) -> bytes:
     return jpeg(np.vstack(pictures))
 
 
-def _panel(view: View, tissues: Mask, caption: str) -> Pixels:
+def _panel(view: LeafScores, tissues: Mask, caption: str) -> Pixels:
     tinted, lesions = view.pixels.copy(), tissues >= Tissue.DEAD
     tinted[lesions] = 0.5 * tinted[lesions] + 0.5 * np.array(_PINK)
     length, breadth = view.region.sides

@@ -12,7 +12,7 @@ from leafscope.leaves.finder import Finder
 from leafscope.models.bundle import Bundle
 from leafscope.models.loading import load
 from leafscope.severity.correction import Correction
-from leafscope.severity.limits import Limits
+from leafscope.severity.limits import SegmenterThresholds
 from leafscope.severity.segmentation import Segmenter
 from leafscope.teaching.bundles import taught_bundle, taught_manifest
 from leafscope.teaching.lesion_checking import Reading, helps, readings_of, typical_error
@@ -89,7 +89,7 @@ def teach_lesions(folder: Path, out: Path, start: Path | None = None) -> Lesson:
 
 
 def learn(
-    samples: Sequence[Sample], start: Correction | None, limits: Limits
+    samples: Sequence[Sample], start: Correction | None, limits: SegmenterThresholds
 ) -> tuple[Correction | None, Sequence[Reading], Sequence[Reading]]:
     """A better last layer, if there is one, and each sample's readings without and with teaching.
 
@@ -122,7 +122,7 @@ def learn(
 
 
 def fit_unchecked(
-    samples: Sequence[Sample], start: Correction | None, limits: Limits
+    samples: Sequence[Sample], start: Correction | None, limits: SegmenterThresholds
 ) -> Correction:
     """Fit to marked leaves that are too few to check on. The user must judge the result."""
     pixels = list(in_parallel(draw_pixels, samples))

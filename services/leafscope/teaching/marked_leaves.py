@@ -17,9 +17,9 @@ from leafscope.imaging.files import PhotoFinder, printable, read_bytes
 from leafscope.imaging.pixels import Mask
 from leafscope.leaves.cutting import CutLeaf, SearchedPhoto
 from leafscope.leaves.finder import Finder
-from leafscope.severity.looks import resize_mask
+from leafscope.severity.scores import LeafScores
 from leafscope.severity.segmentation import Segmenter
-from leafscope.severity.views import View
+from leafscope.severity.tiling import resize_mask
 from leafscope.storage.tables import read_table
 from leafscope.teaching.masks import LESION, MASK_SUFFIX, UNMARKED, read_mask
 
@@ -35,7 +35,7 @@ _HEADINGS = {"image": "photo", "file": "photo", "path": "photo", "severity": "pe
 class MarkedLeaf:
     """A leaf as the network sees it, and what the user marked on it."""
 
-    view: View
+    view: LeafScores
     area: float
     """In pixels of its photo."""
     marks: Mask

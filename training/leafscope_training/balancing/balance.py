@@ -14,7 +14,7 @@ from leafscope.storage.outputs import DRAFT_PREFIX
 from leafscope_training.balancing.maker import Augmentation, make_all
 from leafscope_training.balancing.plan import plan
 from leafscope_training.dataset.manifest import (
-    Photo,
+    LabelledPhoto,
     commonest_settings,
     manifest_in,
     read_manifest,
@@ -64,8 +64,8 @@ def balance(
     return len(listed) - len(photos)
 
 
-def _readable(photos: list[Photo], say: _Say) -> list[Photo]:
-    def fault(photo: Photo) -> str:
+def _readable(photos: list[LabelledPhoto], say: _Say) -> list[LabelledPhoto]:
+    def fault(photo: LabelledPhoto) -> str:
         try:
             if photo.is_source:
                 read(photo.path)
@@ -77,7 +77,7 @@ def _readable(photos: list[Photo], say: _Say) -> list[Photo]:
     return [photo for photo, bad in zip(photos, in_parallel(fault, photos), strict=True) if not bad]
 
 
-def _print_counts(photos: list[Photo]) -> None:
+def _print_counts(photos: list[LabelledPhoto]) -> None:
     counts = Counter((photo.label, photo.synthetic or "real") for photo in photos)
     kinds = ["real", *sorted({kind for _, kind in counts} - {"real"})]
     labels = sorted({label for label, _ in counts})

@@ -11,7 +11,7 @@ from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_rand
 from leafscope.augmentation.limits import SLOWEST_SECONDS
 from leafscope.client import Client, OverloadedError
 from leafscope.errors import LeafscopeError
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 from leafscope.v1.augmentation_pb2 import AugmentResponse
 from leafscope_training.balancing.plan import Order
 from leafscope_training.engine.progress import progress_bars
@@ -52,7 +52,7 @@ class Maker:
     def fill(self, order: Order, paths: list[Path]) -> int:
         """Returns how many photos it made."""
         for path, made in zip(paths, self._photos(order), strict=True):
-            with whole(path) as draft:
+            with atomic_write(path) as draft:
                 draft.write_bytes(made.jpeg)
         return len(paths)
 

@@ -14,7 +14,7 @@ from leafscope.client import Client
 from leafscope.domain.labels import snake_case
 from leafscope.errors import InvalidInputError, SetupError
 from leafscope_training.balancing.mix import divide
-from leafscope_training.dataset.manifest import Photo, digest
+from leafscope_training.dataset.manifest import LabelledPhoto, digest
 
 _MOST_IN_AN_ORDER = 16
 
@@ -27,10 +27,10 @@ class Order:
     method: str
     count: int
     seed: int
-    source: Photo | None
+    source: LabelledPhoto | None
     styles: tuple[Path, ...] = ()
 
-    def photos(self, folder: Path, settings: str) -> list[Photo]:
+    def photos(self, folder: Path, settings: str) -> list[LabelledPhoto]:
         """Named by all that shapes them, so that a resumed run reuses only the very same ones."""
         inputs = [self.source.path, *self.styles] if self.source else []
         shape = (
@@ -38,9 +38,9 @@ class Order:
         )
         stem = f"{self.method}-{hashlib.sha256(shape.encode()).hexdigest()[:16]}"
         folder = folder.joinpath(*map(snake_case, self.label.split("/")))
-        like = self.source or Photo(Path(), self.label)
+        like = self.source or LabelledPhoto(Path(), self.label)
         return [
-            Photo(
+            LabelledPhoto(
                 folder / f"{stem}-{index}.jpg",
                 self.label,
                 "train",
@@ -55,7 +55,7 @@ class Order:
 
 
 def plan(
-    photos: list[Photo],
+    photos: list[LabelledPhoto],
     per_class: int,
     mix: dict[str, float],
     seed: int,
@@ -107,7 +107,7 @@ def _generator_for(label: str, client: Client) -> str:
         return ""
 
 
-def orders(method: str, count: int, sources: Sequence[Photo], seed: int) -> Iterator[Order]:
+def orders(method: str, count: int, sources: Sequence[LabelledPhoto], seed: int) -> Iterator[Order]:
     """Orders for `count` photos of the sources' label, which draw on all of them evenly."""
     label = sources[0].label
     rng = np.random.default_rng([seed, zlib.crc32(f"{label} {method}".encode())])
@@ -122,7 +122,7 @@ def orders(method: str, count: int, sources: Sequence[Photo], seed: int) -> Iter
 
 
 def _styles(
-    rng: np.random.Generator, source: Photo, classmates: list[Photo], count: int
+    rng: np.random.Generator, source: LabelledPhoto, classmates: list[LabelledPhoto], count: int
 ) -> tuple[Path, ...]:
     others = [each for each in classmates if each is not source]
     alike = [each for each in others if each.setting == source.setting] or others

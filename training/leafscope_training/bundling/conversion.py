@@ -8,14 +8,14 @@ import keras
 import tensorflow as tf
 
 from leafscope.models.bundle import SHIPPED_ENCODERS
-from leafscope.models.manifest import Task
+from leafscope.models.manifest import TaskName
 from leafscope_training.networks.network import Network
 
 _INPUT_NAMES = {4: "images", 3: "tokens", 2: "codes"}
 """By the number of dimensions."""
 
 
-def outputs_of(network: Network, task: Task) -> keras.Model:
+def outputs_of(network: Network, task: TaskName) -> keras.Model:
     """The top with named outputs: logits and any features, or a generator's images."""
     outputs = {"images" if task == "generation" else "logits": network.served.output}
     if task == "classification" or network.features is not None:
@@ -24,9 +24,9 @@ def outputs_of(network: Network, task: Task) -> keras.Model:
     return keras.Model(network.served.input, outputs)
 
 
-def serving_model(network: Network, task: Task) -> keras.Model:
+def serving_model(network: Network, task: TaskName) -> keras.Model:
     """From the inputs to the named outputs."""
-    return Network(outputs_of(network, task), network.trunk).whole()
+    return Network(outputs_of(network, task), network.trunk).full_model()
 
 
 def write_saved_model(models: Mapping[str, keras.Model], folder: Path, batch: int | None) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from leafscope.errors import SetupError
 from leafscope.models.bundle import MANIFEST, Bundle
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 from leafscope_training.bundling.conversion import serving_model, write_saved_model
 from leafscope_training.networks.network import Network
 from leafscope_training.networks.registry import build
@@ -27,7 +27,7 @@ def export(bundle: Bundle, out: Path) -> None:
         for each in recipe.passes:
             network = stored_network(each, classes, folder / f"{each.name}.weights.npz")
             for suffix in ("keras", "h5"):
-                Network(network.served, network.trunk).whole().save(
+                Network(network.served, network.trunk).full_model().save(
                     folder / f"{each.name}.{suffix}"
                 )
             models[each.name] = serving_model(network, recipe.task)
@@ -46,7 +46,7 @@ def stored_network(recipe: PassRecipe, classes: int, weights: Path) -> Network:
 def new_bundle_folder(out: Path, recipe: Recipe) -> Iterator[Path]:
     """An empty folder that becomes `out`."""
     check_replaceable(out, recipe)
-    with whole(out) as folder:
+    with atomic_write(out) as folder:
         folder.mkdir()
         yield folder
 

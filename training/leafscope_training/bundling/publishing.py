@@ -14,7 +14,7 @@ from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 from leafscope.errors import SetupError
 from leafscope.models.bundle import MANIFEST, Bundle
 from leafscope.models.published import DIGEST, FILES, ROWS
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 from leafscope_training.bundling.export import SAVED_MODEL, export
 
 
@@ -28,7 +28,7 @@ def publish(bundle: Bundle, folder: Path) -> Path:
         raise SetupError("only a classifier runs on TF Serving")
     taken = [int(each.stem) for each in folder.glob("*") if each.stem.isdecimal()]
     target = folder / str(max(bundle.manifest.version, max(taken, default=0) + 1))
-    with tempfile.TemporaryDirectory() as scratch, whole(target, replace=False) as draft:
+    with tempfile.TemporaryDirectory() as scratch, atomic_write(target, replace=False) as draft:
         if not (bundle.folder / SAVED_MODEL).is_dir():
             export(bundle, Path(scratch) / "bundle")
             bundle = Bundle.open(Path(scratch) / "bundle")

@@ -13,7 +13,7 @@ from leafscope.models.runtime import Floats
 from leafscope_training.classification import label_records
 from leafscope_training.classification.catalogue import describe
 from leafscope_training.classification.plant_calibration import plant_exponent
-from leafscope_training.classification.seen import Novelty, SeenPhoto
+from leafscope_training.classification.scored import Novelty, ScoredPhoto
 from leafscope_training.classification.thresholds import (
     greatest_distance,
     least_confidence,
@@ -29,7 +29,10 @@ _FAMILIAR_SHARES_OF_NEW_SOURCES = (0.98, 0.99)
 
 
 def calibrated(
-    manifest: Manifest, seen: Sequence[SeenPhoto], settings: dict[str, list[str]], goals: Abstention
+    manifest: Manifest,
+    seen: Sequence[ScoredPhoto],
+    settings: dict[str, list[str]],
+    goals: Abstention,
 ) -> Manifest:
     """The manifest with thresholds for each pass and setting, label facts, and val figures."""
     labels = [describe(each.label) for each in manifest.labels]
@@ -40,7 +43,11 @@ def calibrated(
         else:
             found = {
                 s: calibrate(
-                    [p for p in seen if p.looks[depth - 1].setting == s], depth, s, labels, goals
+                    [p for p in seen if p.pass_outputs[depth - 1].setting == s],
+                    depth,
+                    s,
+                    labels,
+                    goals,
                 )
                 for s in settings[each.name]
             }
@@ -51,11 +58,18 @@ def calibrated(
 
 
 def calibrate(
-    seen: Sequence[SeenPhoto], depth: int, setting: str, labels: Sequence[Label], goals: Abstention
+    seen: Sequence[ScoredPhoto],
+    depth: int,
+    setting: str,
+    labels: Sequence[Label],
+    goals: Abstention,
 ) -> Calibration:
     """The calibration of the first `depth` passes that meets every goal on these photos."""
     names = [each.label for each in labels]
-    logits = np.array([[look.logits for look in photo.looks[:depth]] for photo in seen], float)
+    logits = np.array(
+        [[pass_output.logits for pass_output in photo.pass_outputs[:depth]] for photo in seen],
+        float,
+    )
     logits = logits.reshape(len(seen), depth, len(labels))
     truths = np.array([names.index(p.label) if p.is_taught else -1 for p in seen], int)
     weights = mixing_weights(logits[truths >= 0], truths[truths >= 0])
@@ -79,7 +93,7 @@ def calibrate(
         floor = threshold(new, goals.new_source_precision, floor)
     answer_from = threshold(known, goals.precision_in(setting), floor)
     proving = ~known if goals.folds else known
-    distances = np.array([photo.looks[depth - 1].distance for photo in seen])
+    distances = np.array([photo.pass_outputs[depth - 1].distance for photo in seen])
     calibration = Calibration(
         weights=weights,
         answer_from=answer_from,
@@ -97,7 +111,7 @@ def calibrate(
 
 
 def _partial_findings(
-    seen: Sequence[SeenPhoto], chances: Floats, names: Sequence[str], goals: Abstention
+    seen: Sequence[ScoredPhoto], chances: Floats, names: Sequence[str], goals: Abstention
 ) -> dict[str, float]:
     """The thresholds for the crop, for "diseased" and for "healthy"."""
     guesses = [names[index] for index in chances.argmax(axis=1)]

@@ -13,7 +13,7 @@ from leafscope_training.classification.cut_outs import any_part_of, random_cut_o
 from leafscope_training.classification.non_leaves import non_leaf
 from leafscope_training.classification.outlines import Outlines
 from leafscope_training.classification.views import random_view, turned_view
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.engine.examples import Example
 from leafscope_training.recipes.recipe import PassRecipe
 
@@ -26,7 +26,7 @@ class PhotoExamples:
 
     varies = False
 
-    def __init__(self, photos: Sequence[Photo], labels: Sequence[str], size: int) -> None:
+    def __init__(self, photos: Sequence[LabelledPhoto], labels: Sequence[str], size: int) -> None:
         self.photos, self._labels, self._size = photos, labels, size
 
     def __len__(self) -> int:
@@ -50,8 +50,8 @@ class AugmentedExamples(PhotoExamples):
 
     def __init__(
         self,
-        photos: Sequence[Photo],
-        plain: Sequence[Photo],
+        photos: Sequence[LabelledPhoto],
+        plain: Sequence[LabelledPhoto],
         labels: Sequence[str],
         size: int,
         plain_share: float = 0,
@@ -80,7 +80,7 @@ class LeafExamples(AugmentedExamples):
     """Random views of whole frames, and then of leaves that are cut out as they are when served."""
 
     def __init__(
-        self, photos: Sequence[Photo], labels: Sequence[str], size: int, outlines: Outlines
+        self, photos: Sequence[LabelledPhoto], labels: Sequence[str], size: int, outlines: Outlines
     ) -> None:
         # A photo in the lab is served as a whole frame only when the finder is down.
         frames = [p for index, p in enumerate(photos) if p.setting != "lab" or index % 2]
@@ -108,7 +108,7 @@ class LeafValExamples(PhotoExamples):
     """Each photo's leaf cut out, or its frame where no single leaf can be told apart."""
 
     def __init__(
-        self, photos: Sequence[Photo], labels: Sequence[str], size: int, outlines: Outlines
+        self, photos: Sequence[LabelledPhoto], labels: Sequence[str], size: int, outlines: Outlines
     ) -> None:
         super().__init__(photos, labels, size)
         self._outlines = outlines
@@ -121,7 +121,7 @@ class LeafValExamples(PhotoExamples):
 
 
 def training_examples(
-    photos: Sequence[Photo],
+    photos: Sequence[LabelledPhoto],
     labels: Sequence[str],
     recipe: PassRecipe,
     seed: int,
@@ -137,7 +137,7 @@ def training_examples(
     )
 
 
-def epoch_of(photos: Sequence[Photo], recipe: PassRecipe, seed: int) -> list[Photo]:
+def epoch_of(photos: Sequence[LabelledPhoto], recipe: PassRecipe, seed: int) -> list[LabelledPhoto]:
     """Repeat the field photos, and take at most `per_class` of a label in each setting."""
     strata = defaultdict(list)
     for index in np.random.default_rng(seed).permutation(len(photos)):

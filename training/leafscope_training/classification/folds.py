@@ -7,7 +7,7 @@ from functools import partial
 
 from leafscope.domain.labels import HEALTHY, NO_LEAF, condition_of
 from leafscope.errors import SetupError
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 
 _SHARE_OF_DISEASES = 2
 """One disease in this many is left out of some fold."""
@@ -20,13 +20,13 @@ class Fold:
     sources: frozenset[str]
     labels: frozenset[str]
 
-    def leaves_out(self, photo: Photo) -> bool:
+    def leaves_out(self, photo: LabelledPhoto) -> bool:
         return photo.label != NO_LEAF and (
             photo.source in self.sources or photo.label in self.labels
         )
 
 
-def deal(photos: Sequence[Photo], count: int) -> list[Fold]:
+def assign_folds(photos: Sequence[LabelledPhoto], count: int) -> list[Fold]:
     """Put each source in one fold, apart from the sources with which it shares labels.
 
     A label that two sources have is then tested on each by a network that knows only the other.

@@ -8,7 +8,7 @@ import numpy as np
 from leafscope.classification.decision import Decision
 from leafscope.domain.labels import NO_LEAF
 from leafscope.models.manifest import Label
-from leafscope_training.classification.seen import Novelty, SeenPhoto
+from leafscope_training.classification.scored import Novelty, ScoredPhoto
 from leafscope_training.dataset.splits import LEAST_VAL_PHOTOS
 
 _LEAST_LABEL_PRECISION = 0.8
@@ -38,7 +38,7 @@ def look_alikes(label: str, truths: Sequence[str], guesses: Sequence[str]) -> tu
 
 
 def with_records(
-    labels: Sequence[Label], seen: Sequence[SeenPhoto], decisions: Sequence[Decision]
+    labels: Sequence[Label], seen: Sequence[ScoredPhoto], decisions: Sequence[Decision]
 ) -> list[Label]:
     """Give each label its look-alikes, and bar it from answers unless validation proved it."""
     cases = [(p, d, labels[d.ranking[0]].label) for p, d in zip(seen, decisions, strict=True)]
@@ -59,7 +59,7 @@ def with_records(
 
 
 def figures(
-    labels: Sequence[Label], seen: Sequence[SeenPhoto], decisions: Sequence[Decision]
+    labels: Sequence[Label], seen: Sequence[ScoredPhoto], decisions: Sequence[Decision]
 ) -> dict[str, float]:
     """The figures that a manifest records. Those of known sources have no prefix."""
     right = np.equal([labels[d.ranking[0]].label for d in decisions], [p.label for p in seen])

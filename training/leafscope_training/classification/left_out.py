@@ -4,29 +4,29 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from leafscope.classification.decision import Look
-from leafscope.classification.passes import look_from
+from leafscope.classification.decision import PassOutput
+from leafscope.classification.passes import averaged_output
 from leafscope.classification.views import views_of
 from leafscope.domain.leaves import Specimen
 from leafscope.execution.parallel import in_parallel
 from leafscope.models.manifest import Manifest, Pass
 from leafscope_training.classification.folds import Fold
-from leafscope_training.classification.seen import Novelty, SeenPhoto, novelty_of
+from leafscope_training.classification.scored import Novelty, ScoredPhoto, novelty_of
 from leafscope_training.classification.trained_networks import runner, summarised
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.engine.task import TrainedPass
 
 _RULED_OUT = -50
 """The logit of a label that a fold's network was not taught."""
 
 
-def seen_without(
+def scored_without(
     fold: Fold,
     manifest: Manifest,
-    trained: Sequence[tuple[TrainedPass, Sequence[Photo]]],
-    val: Sequence[Photo],
-    specimen_of: Callable[[Photo], Specimen],
-) -> Iterator[SeenPhoto]:
+    trained: Sequence[tuple[TrainedPass, Sequence[LabelledPhoto]]],
+    val: Sequence[LabelledPhoto],
+    specimen_of: Callable[[LabelledPhoto], Specimen],
+) -> Iterator[ScoredPhoto]:
     """Train each pass again without the fold, and show it the fold's validation photos.
 
     Each pass comes with the photos of its training examples.
@@ -36,22 +36,22 @@ def seen_without(
     specimens = list(in_parallel(specimen_of, unseen))
     is_taught = np.array([each.label in taught for each in manifest.labels])
     by_pass = [
-        _looks(fold, network, *each, specimens, is_taught)
+        _pass_outputs(fold, network, *each, specimens, is_taught)
         for network, each in zip(manifest.passes, trained, strict=True)
     ]
-    for photo, specimen, *looks in zip(unseen, specimens, *by_pass, strict=True):
+    for photo, specimen, *pass_outputs in zip(unseen, specimens, *by_pass, strict=True):
         novelty = Novelty.SOURCE if photo.label in taught else novelty_of(photo.label, taught)
-        yield SeenPhoto(looks, photo.label, novelty, specimen.leaf is not None)
+        yield ScoredPhoto(pass_outputs, photo.label, novelty, specimen.leaf is not None)
 
 
-def _looks(
+def _pass_outputs(
     fold: Fold,
     network: Pass,
     trained: TrainedPass,
-    photos: Sequence[Photo],
+    photos: Sequence[LabelledPhoto],
     specimens: Sequence[Specimen],
     is_taught: np.ndarray,
-) -> list[Look]:
+) -> list[PassOutput]:
     kept = np.flatnonzero([not fold.leaves_out(photo) for photo in photos])
     # The examples that follow the photos are drawn non-leaves.
     retrained = trained.retrain(np.append(kept, np.arange(len(photos), len(trained.examples))))
@@ -59,6 +59,6 @@ def _looks(
     run = runner(retrained, trained.recipe.cache_trunk)
     inputs = in_parallel(lambda x: [*map(trained.encode, views_of(x, network))], specimens)
     return [
-        look_from(np.where(is_taught, out["logits"], _RULED_OUT), out["features"], prototypes)
+        averaged_output(np.where(is_taught, out["logits"], _RULED_OUT), out["features"], prototypes)
         for out in (run(np.array(views)) for views in inputs)
     ]

@@ -7,13 +7,13 @@ import numpy as np
 
 from leafscope.domain.leaves import Leaf, Outline, Scene, Specimen
 from leafscope.imaging import Pixels, read
-from leafscope.imaging.photo import Photo as Picture
+from leafscope.imaging.photo import Photo
 from leafscope.imaging.pixels import Mask
 from leafscope.leaves.cutting import SearchedPhoto
 from leafscope.leaves.finder import Finder
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 from leafscope_training.classification.views import given_mask
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.synthesis.scenes import leaf_mask_by_colour
 
 _LEAST_PIXELS = 400
@@ -25,7 +25,7 @@ class Outlines:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
 
-    def leaf_in(self, photo: Photo) -> Leaf | None:
+    def leaf_in(self, photo: LabelledPhoto) -> Leaf | None:
         """A leaf to train on. A given mask or the colour rule is quicker than the finder."""
         pixels = read(photo.path)
         mask = given_mask(photo, pixels)
@@ -35,14 +35,14 @@ class Outlines:
             mask, _ = self._found(pixels)
         return Leaf(pixels, mask) if mask.sum() >= _LEAST_PIXELS else None
 
-    def specimen_of(self, photo: Photo) -> Specimen:
+    def specimen_of(self, photo: LabelledPhoto) -> Specimen:
         """The photo's largest leaf, as the classifier is shown it when it is served."""
 
         def find(pixels: Pixels) -> Scene:
             mask, cluttered = self._found(pixels)
             return Scene((Outline.of(mask),) if mask.any() else (), cluttered)
 
-        searched = SearchedPhoto.search(Picture.of(read(photo.path)), find)
+        searched = SearchedPhoto.search(Photo.of(read(photo.path)), find)
         return searched.specimen(*map(searched.cut, searched.numbers))
 
     def _found(self, pixels: Pixels) -> tuple[Mask, bool]:
@@ -51,7 +51,7 @@ class Outlines:
         path = self._folder / f"{hashlib.sha256(pixels.tobytes()).hexdigest()[:24]}.npz"
         if not path.exists():
             mask, cluttered = _largest_leaf(pixels)
-            with whole(path) as draft:
+            with atomic_write(path) as draft:
                 np.savez_compressed(draft, mask=mask, cluttered=cluttered)
         with np.load(path) as stored:
             return stored["mask"], bool(stored["cluttered"])

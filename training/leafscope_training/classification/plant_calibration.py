@@ -6,10 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from leafscope.classification.decision import Decision, decide, weigh
+from leafscope.classification.decision import Decision, combine_passes, decide
 from leafscope.classification.plants import decide_plant
 from leafscope.models.manifest import Calibration, Label
-from leafscope_training.classification.seen import Novelty, SeenPhoto
+from leafscope_training.classification.scored import Novelty, ScoredPhoto
 
 _Item = TypeVar("_Item")
 _EXPONENTS = (0.5, 0.4, 0.3, 0.2, 0.1)
@@ -22,7 +22,7 @@ def in_threes(items: Sequence[_Item]) -> list[Sequence[_Item]]:
 
 
 def plant_exponent(
-    seen: Sequence[SeenPhoto], calibration: Calibration, labels: Sequence[Label]
+    seen: Sequence[ScoredPhoto], calibration: Calibration, labels: Sequence[Label]
 ) -> float:
     """The greatest exponent at which plants' answers are right as often as single photos' are.
 
@@ -32,7 +32,7 @@ def plant_exponent(
     by_kind, depth = defaultdict(list), len(calibration.weights)
     for photo in seen:
         if photo.novelty != Novelty.NOTHING:
-            evidence = weigh(photo.looks[:depth], calibration, photo.shows_a_leaf)
+            evidence = combine_passes(photo.pass_outputs[:depth], calibration, photo.shows_a_leaf)
             by_kind[photo.label, photo.novelty].append(evidence)
     plants = [(label, trio) for (label, _), photos in by_kind.items() for trio in in_threes(photos)]
     if len(plants) < _LEAST_PLANTS:

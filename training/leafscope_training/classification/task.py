@@ -19,11 +19,11 @@ from leafscope.models.bundle import Bundle
 from leafscope.models.manifest import Manifest, Pass
 from leafscope_training.classification import examples, folds
 from leafscope_training.classification.calibration import calibrated
-from leafscope_training.classification.left_out import seen_without
+from leafscope_training.classification.left_out import scored_without
 from leafscope_training.classification.outlines import Outlines
-from leafscope_training.classification.seen import SeenPhoto, novelty_of
+from leafscope_training.classification.scored import ScoredPhoto, novelty_of
 from leafscope_training.classification.trained_networks import summarised
-from leafscope_training.dataset.manifest import Photo, digest, read_manifest, with_labels
+from leafscope_training.dataset.manifest import LabelledPhoto, digest, read_manifest, with_labels
 from leafscope_training.engine.task import Task, TrainedPass
 from leafscope_training.recipes.recipe import PassRecipe, Recipe
 
@@ -40,7 +40,7 @@ class ClassificationTask(Task):
             raise SetupError(f"{data} needs training photos of two labels or more, and val photos")
         if strays := {photo.label for photo in self._known("val")} - set(self.labels):
             raise SetupError(f"{min(strays)} has val photos but no training photos")
-        self._folds = folds.deal(self._known("train"), recipe.abstention.folds)
+        self._folds = folds.assign_folds(self._known("train"), recipe.abstention.folds)
 
     @cached_property
     def data_digest(self) -> str:
@@ -65,7 +65,7 @@ class ClassificationTask(Task):
             return examples.PhotoExamples(photos, self.labels, recipe.size)
         return examples.LeafValExamples(photos, self.labels, recipe.size, self._outlines)
 
-    def judge(
+    def loss_and_score(
         self, recipe: PassRecipe, targets: keras.KerasTensor, logits: keras.KerasTensor
     ) -> tuple[keras.KerasTensor, keras.KerasTensor]:
         """Cross-entropy, and whether the best label is right."""
@@ -93,15 +93,17 @@ class ClassificationTask(Task):
         specimen_of = self._outlines.specimen_of if cuts_leaves else _whole_photo
         classifier = Classifier.load(bundle.folder)
 
-        def see(photo: Photo) -> SeenPhoto:
+        def see(photo: LabelledPhoto) -> ScoredPhoto:
             specimen = specimen_of(photo)
-            looks = [each.look(specimen) for each in classifier.passes]
+            pass_outputs = [each.predict(specimen) for each in classifier.passes]
             novelty = novelty_of(photo.label, self.labels)
-            return SeenPhoto(looks, photo.label, novelty, not cuts_leaves or bool(specimen.leaf))
+            return ScoredPhoto(
+                pass_outputs, photo.label, novelty, not cuts_leaves or bool(specimen.leaf)
+            )
 
         seen = list(in_parallel(see, val))
         for fold in self._folds:
-            seen += seen_without(fold, bundle.manifest, shown, val, specimen_of)
+            seen += scored_without(fold, bundle.manifest, shown, val, specimen_of)
         return calibrated(bundle.manifest, seen, settings, recipe.abstention)
 
     def _health_loss(
@@ -120,16 +122,16 @@ class ClassificationTask(Task):
         loss = ops.binary_crossentropy(ops.take(diseased, targets), log_odds, from_logits=True)
         return loss * ops.take(diseased + healthy, targets)
 
-    def _known(self, split: str) -> list[Photo]:
+    def _known(self, split: str) -> list[LabelledPhoto]:
         return [p for p in self._photos if p.split == split and not p.is_other_crop]
 
 
-def _whole_photo(photo: Photo) -> Specimen:
+def _whole_photo(photo: LabelledPhoto) -> Specimen:
     return Specimen(read(photo.path))
 
 
 def _with_arrays(
-    network: Pass, trained: TrainedPass, photos: Sequence[Photo], folder: Path
+    network: Pass, trained: TrainedPass, photos: Sequence[LabelledPhoto], folder: Path
 ) -> Pass:
     """Write the pass's prototypes and, where it can be taught more, its last layer and sample."""
     prototypes, sample = summarised(trained, trained.network, photos, np.arange(len(photos)))

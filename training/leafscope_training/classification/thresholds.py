@@ -45,7 +45,7 @@ def passed_by(confidence: Floats, share: float) -> float:
 
 
 def greatest_distance(
-    familiar: Floats, fooling: Floats, allowed: int, shares: tuple[float, float]
+    familiar: Floats, false_accepts: Floats, allowed: int, shares: tuple[float, float]
 ) -> float:
     """A limit that lets in only `allowed` of the other crops' photos that would get an answer.
 
@@ -53,5 +53,5 @@ def greatest_distance(
     """
     if not len(familiar):
         return 0
-    limit = np.sort(fooling)[allowed] - 1e-4 if len(fooling) > allowed else np.inf
+    limit = np.sort(false_accepts)[allowed] - 1e-4 if len(false_accepts) > allowed else np.inf
     return round(float(np.clip(limit, *np.quantile(familiar, shares))), 4)

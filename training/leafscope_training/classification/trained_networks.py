@@ -10,7 +10,7 @@ from leafscope.models.runtime import Floats
 from leafscope_training.bundling.conversion import outputs_of, serving_model
 from leafscope_training.classification.prototypes import fit_prototypes
 from leafscope_training.classification.sample import EACH_KIND, FeatureSample, some_of_each
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.engine.examples import Indices, batches
 from leafscope_training.engine.task import TrainedPass
 from leafscope_training.networks.network import Network
@@ -31,7 +31,7 @@ def runner(network: Network, cached: bool) -> Callable[[Floats], dict[str, Float
 
 
 def summarised(
-    trained: TrainedPass, network: Network, photos: Sequence[Photo], among: Indices
+    trained: TrainedPass, network: Network, photos: Sequence[LabelledPhoto], among: Indices
 ) -> tuple[Prototypes, FeatureSample]:
     """A network's prototypes and feature sample, from the training examples with these indices.
 

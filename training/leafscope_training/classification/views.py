@@ -6,15 +6,16 @@ import cv2
 import numpy as np
 
 from leafscope.imaging import Pixels, read, resize
+from leafscope.imaging.pixels import Mask
 from leafscope_training.classification.camera import relit, through_lens
-from leafscope_training.dataset.manifest import Photo
-from leafscope_training.synthesis.scenes import Mask, background, leaf_mask_by_colour, paste
+from leafscope_training.dataset.manifest import LabelledPhoto
+from leafscope_training.synthesis.scenes import background, leaf_mask_by_colour, paste
 
 _NEW_BACKGROUND_SHARE = 0.5
 
 
 def random_view(
-    photo: Photo, size: int, rng: np.random.Generator, scenery: Sequence[Pixels]
+    photo: LabelledPhoto, size: int, rng: np.random.Generator, scenery: Sequence[Pixels]
 ) -> Pixels:
     """The photo as someone else might have taken it. `scenery` holds photos to lay leaves on."""
     whole = read(photo.path)
@@ -31,20 +32,20 @@ def random_view(
     return through_lens(pixels, rng)
 
 
-def turned_view(photo: Photo, rng: np.random.Generator) -> Pixels:
+def turned_view(photo: LabelledPhoto, rng: np.random.Generator) -> Pixels:
     """Turned by right angles and mirrored, which keeps the finest texture."""
     turned = np.rot90(read(photo.path), int(rng.integers(4)))
     return np.ascontiguousarray(turned[:, :: rng.choice([-1, 1])])
 
 
-def given_mask(photo: Photo, pixels: Pixels) -> Mask | None:
+def given_mask(photo: LabelledPhoto, pixels: Pixels) -> Mask | None:
     """The leaf mask that the dataset gives for the photo, at the size of `pixels`."""
     if photo.leaf_mask is None:
         return None
     return (resize(read(photo.leaf_mask), *pixels.shape[1::-1])[..., 0] > 127).astype(np.uint8)
 
 
-def _leaf_mask(photo: Photo, pixels: Pixels, rng: np.random.Generator) -> Mask | None:
+def _leaf_mask(photo: LabelledPhoto, pixels: Pixels, rng: np.random.Generator) -> Mask | None:
     if photo.leaf_mask is not None:
         return given_mask(photo, pixels)
     mask = leaf_mask_by_colour(pixels)

@@ -53,7 +53,7 @@ def train(
 
     To add a crop or a disease to the shipped model and keep its labels, use `leafscope teach`.
     """
-    extras.need("train")
+    extras.require_extra("train")
     from leafscope_training.recipes.recipe import Recipe
 
     loaded = Recipe.load(recipe)
@@ -102,7 +102,7 @@ def evaluate(
     out: Annotated[Path, Option(file_okay=False, help="Folder to write to.")] = Path("report"),
 ) -> None:
     """Score a bundle as it is served, and write report.html and report.json."""
-    extras.need("train")
+    extras.require_extra("train")
     from leafscope.cli.terminal import print_rows
     from leafscope.models.bundle import Bundle
     from leafscope_training.evaluation import report
@@ -133,8 +133,8 @@ def export(
     if not (out or repository):
         raise SetupError("give --out for a full bundle, --repository for TF Serving, or both")
     if repository:
-        extras.need("tfserving", "--repository")
-    extras.need("train")
+        extras.require_extra("tfserving", "--repository")
+    extras.require_extra("train")
     from leafscope.models.bundle import Bundle
     from leafscope_training.bundling import export
 

@@ -53,7 +53,7 @@ def scan(
     ] = False,
 ) -> None:
     """Check your labelled photos, and write a manifest with train, val and test splits."""
-    extras.need("train")
+    extras.require_extra("train")
     from leafscope_training.dataset.discovery import discover
     from leafscope_training.dataset.scanning import scan
     from leafscope_training.dataset.stages import StageLabeller
@@ -89,7 +89,7 @@ def balance(
     ray_address: RayAddress = None,
 ) -> None:
     """Fill the smaller training classes with synthetic photos. Run it again to resume."""
-    extras.need("train")
+    extras.require_extra("train")
     from leafscope.augmentation import limits
     from leafscope_training.balancing.mix import mix_named
 

@@ -26,12 +26,12 @@ def lesions(
     """Adapt the segmenter to your disease, from a few rated or marked leaves."""
     from rich.console import Console
 
-    from leafscope.cli.terminal import harmless, print_rows
+    from leafscope.cli.terminal import escape_controls, print_rows
     from leafscope.teaching.lesions import PICTURE, teach_lesions
 
     lesson = teach_lesions(folder, out, start)
     for reason in lesson.skipped:
-        Console(stderr=True, soft_wrap=True).print(harmless(f"left out: {reason}"))
+        Console(stderr=True, soft_wrap=True).print(escape_controls(f"left out: {reason}"))
     rows = [_row(number, each) for number, each in enumerate(lesson.comparisons, start=1)]
     used = [key for key in rows[0] if any(row[key] is not None for row in rows)]
     print_rows([{key: row[key] for key in used} for row in rows])

@@ -10,7 +10,7 @@ from leafscope.domain.labels import HEALTHY, KNOWN_CROPS, NO_LEAF, crop_named, c
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.files import PhotoFinder
 from leafscope.storage.tables import Row, read_table
-from leafscope_training.dataset.manifest import OTHER_CROP, Photo, path_in
+from leafscope_training.dataset.manifest import OTHER_CROP, LabelledPhoto, path_in
 
 _SPLIT_NAMES = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -32,7 +32,7 @@ _MISSING_VALUES = {"na", "n/a", "nan", "null", "-", "?"}
 _UNNAMED_CROP = "plant"
 
 
-def discover(source: Path, crop: str = "") -> list[Photo]:
+def discover(source: Path, crop: str = "") -> list[LabelledPhoto]:
     """`crop` is for class names that do not say theirs."""
     if source.is_dir():
         paths = [Path(path) for path in PhotoFinder().find(str(source))]
@@ -80,7 +80,7 @@ def _crop_and_class(names: Sequence[str], crop: str) -> tuple[str, str]:
     return (crop, names[0]) if crop or len(names) == 1 else (names[0], names[1])
 
 
-def _check_layout(photos: list[Photo], source: Path) -> None:
+def _check_layout(photos: list[LabelledPhoto], source: Path) -> None:
     crops = {crop_of(photo.label) for photo in photos} - {*KNOWN_CROPS, OTHER_CROP, ""}
     if _UNNAMED_CROP in crops and len(crops) > 1:
         raise InvalidInputError(
@@ -89,16 +89,18 @@ def _check_layout(photos: list[Photo], source: Path) -> None:
         )
 
 
-def _filed(path: Path, source: Path, crop: str) -> Photo:
+def _filed(path: Path, source: Path, crop: str) -> LabelledPhoto:
     folders = [
         f for f in path.parent.relative_to(source).parts if f.lower() not in _NEUTRAL_FOLDERS
     ]
     splits = [_SPLIT_NAMES[f.lower()] for f in folders if f.lower() in _SPLIT_NAMES]
     names = [folder for folder in folders if folder.lower() not in _SPLIT_NAMES]
-    return Photo(path, label_from(names, crop) if names else "", splits[0] if splits else "")
+    return LabelledPhoto(
+        path, label_from(names, crop) if names else "", splits[0] if splits else ""
+    )
 
 
-def _listed(row: Row, crop: str) -> Photo:
+def _listed(row: Row, crop: str) -> LabelledPhoto:
     def cell(column: str) -> str:
         text = unicodedata.normalize("NFKC", row.get(column))
         return "" if text.lower() in _MISSING_VALUES else " ".join(text.split())
@@ -106,7 +108,7 @@ def _listed(row: Row, crop: str) -> Photo:
     if (split := cell("split").lower()) and split not in _SPLIT_NAMES:
         raise row.error(f"split is {split!r}; use train, val or test, or leave it empty")
     names = re.split(r"[/\\]", cell("label"))
-    return Photo(
+    return LabelledPhoto(
         path_in(row, "path"),
         label_from(names, cell("crop") or crop) if snake_case(names[-1]) else "",
         _SPLIT_NAMES.get(split, ""),

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from leafscope.errors import InvalidInputError, SetupError
-from leafscope_training.dataset.manifest import SPLITS, Photo, read_manifest
+from leafscope_training.dataset.manifest import SPLITS, LabelledPhoto, read_manifest
 
 _ADVICE = (
     "Correct it, or delete it to deal every photo afresh; a model that was trained on the old "
@@ -16,7 +16,7 @@ _ADVICE = (
 )
 
 
-def earlier_splits(photos: Sequence[Photo], manifest: Path) -> dict[Path, str]:
+def earlier_splits(photos: Sequence[LabelledPhoto], manifest: Path) -> dict[Path, str]:
     """The split that the manifest, if there is one, gives each photo that it knows.
 
     A photo that has moved, as to another class's folder, is known by the ending of its path. If

@@ -18,7 +18,7 @@ OTHER_CROP = "other"
 
 
 @dataclass(frozen=True)
-class Photo:
+class LabelledPhoto:
     """One labelled photo. Photos of one `group` show the same leaf, and share a split."""
 
     path: Path
@@ -51,7 +51,7 @@ def manifest_in(data: Path) -> Path:
     return path
 
 
-def read_manifest(data: Path) -> list[Photo]:
+def read_manifest(data: Path) -> list[LabelledPhoto]:
     """Read the manifest that `manifest_in` finds."""
     path, photos = manifest_in(data), []
     for row in read_table(path, required=("path", "label", "split")):
@@ -62,7 +62,7 @@ def read_manifest(data: Path) -> list[Photo]:
         if row.get("synthetic") and split != "train":
             raise row.error(f"a synthetic photo is in {split}; only train may hold those")
         photos.append(
-            Photo(
+            LabelledPhoto(
                 path_in(row, "path"),
                 row.need("label"),
                 split,
@@ -82,20 +82,20 @@ def path_in(row: Row, column: str) -> Path:
     return row.path.parent / row.need(column).replace("\\", "/")
 
 
-def with_labels(photos: list[Photo], labels: Collection[str]) -> list[Photo]:
+def with_labels(photos: list[LabelledPhoto], labels: Collection[str]) -> list[LabelledPhoto]:
     """Only the photos of these labels and of other crops; with no labels, all."""
     if missing := set(labels) - {photo.label for photo in photos}:
         raise SetupError(f"the recipe's `labels` has {min(missing)}, which the data lacks")
     return [p for p in photos if not labels or p.label in labels or p.is_other_crop]
 
 
-def commonest_settings(photos: list[Photo]) -> dict[str, str]:
+def commonest_settings(photos: list[LabelledPhoto]) -> dict[str, str]:
     """For each label, the setting of most of its real training photos."""
     counts = Counter((photo.label, photo.setting) for photo in photos if photo.is_source)
     return dict(key for key, _ in reversed(counts.most_common()))
 
 
-def write_manifest(photos: Iterable[Photo], path: Path) -> None:
+def write_manifest(photos: Iterable[LabelledPhoto], path: Path) -> None:
     """Paths are written relative to the manifest, so that the two can move together."""
 
     def relative(file: Path | None) -> str:
@@ -103,7 +103,7 @@ def write_manifest(photos: Iterable[Photo], path: Path) -> None:
             Path(os.path.relpath(file.resolve(), path.parent.resolve())).as_posix() if file else ""
         )
 
-    with table_writer(path, [*Photo.__dataclass_fields__, "format_version"]) as write_row:
+    with table_writer(path, [*LabelledPhoto.__dataclass_fields__, "format_version"]) as write_row:
         for photo in photos:
             paths = {key: relative(vars(photo)[key]) for key in ("path", "leaf_mask", "made_from")}
             write_row(vars(photo) | paths | {"format_version": FORMAT_VERSION})

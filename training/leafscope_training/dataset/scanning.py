@@ -19,22 +19,22 @@ from leafscope.imaging import Pixels, read
 from leafscope.v1.augmentation_pb2 import Provenance
 from leafscope_training.dataset import duplicates, splits, synthetic
 from leafscope_training.dataset.earlier import earlier_splits
-from leafscope_training.dataset.manifest import SPLITS, Photo, write_manifest
+from leafscope_training.dataset.manifest import SPLITS, LabelledPhoto, write_manifest
 
 _MOST_LISTED = 20
 
 
 def scan(
-    found: list[Photo],
+    found: list[LabelledPhoto],
     manifest: Path,
     seed: int,
-    relabel: Callable[[Photo, Pixels], str] | None = None,
+    relabel: Callable[[LabelledPhoto, Pixels], str] | None = None,
 ) -> int:
     """Write the manifest of the usable photos, and return how many were left out."""
     earlier = earlier_splits(found, manifest)
     fingerprints, made = dict[Path, str](), dict[Path, Provenance]()
 
-    def inspect(photo: Photo) -> tuple[Photo, NDArray[np.uint8]] | str:
+    def inspect(photo: LabelledPhoto) -> tuple[LabelledPhoto, NDArray[np.uint8]] | str:
         try:
             pixels = read(photo.path)
         except InvalidInputError as error:
@@ -93,7 +93,7 @@ def scan(
     return len(faults)
 
 
-def _with_earlier_split(photo: Photo, earlier: dict[Path, str]) -> Photo:
+def _with_earlier_split(photo: LabelledPhoto, earlier: dict[Path, str]) -> LabelledPhoto:
     """Where the source itself puts a photo in val or test, that stands."""
     if photo.split not in ("", "train"):
         return photo

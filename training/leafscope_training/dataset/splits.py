@@ -8,14 +8,16 @@ from pathlib import Path
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from leafscope_training.dataset.manifest import SPLITS, Photo
+from leafscope_training.dataset.manifest import SPLITS, LabelledPhoto
 
 LEAST_VAL_PHOTOS = 5
 """A label with fewer is never answered with."""
 _SHARES = {"train": 0.7, "val": 0.15, "test": 0.15}
 
 
-def leaves_of(photos: Sequence[Photo], copies: Iterable[tuple[int, int]]) -> list[list[Photo]]:
+def leaves_of(
+    photos: Sequence[LabelledPhoto], copies: Iterable[tuple[int, int]]
+) -> list[list[LabelledPhoto]]:
     """Photos gathered by leaf: those that share a `group`, and those that are copies."""
     leaves = DisjointSet(range(len(photos)))
     firsts: dict[str, int] = {}
@@ -25,7 +27,9 @@ def leaves_of(photos: Sequence[Photo], copies: Iterable[tuple[int, int]]) -> lis
     return [[photos[index] for index in leaf] for leaf in sorted(map(sorted, leaves.subsets()))]
 
 
-def split(leaves: list[list[Photo]], seed: int, settled: Container[Path] = ()) -> list[Photo]:
+def split(
+    leaves: list[list[LabelledPhoto]], seed: int, settled: Container[Path] = ()
+) -> list[LabelledPhoto]:
     """Deal out the leaves that have no split. A leaf that is given two goes to the earlier.
 
     If no photo is in val or in test, that split is filled from train, but never with a photo that

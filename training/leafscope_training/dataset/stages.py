@@ -5,10 +5,10 @@ from pathlib import Path
 from leafscope.domain.labels import HEALTHY, NO_LEAF, condition_of, crop_of
 from leafscope.gateway.measuring import measure_photo
 from leafscope.imaging import Pixels
-from leafscope.imaging.photo import Photo as DecodedPhoto
+from leafscope.imaging.photo import Photo
 from leafscope.severity.methods import method_named
 from leafscope.severity.service import SeverityMeter
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 
 
 class StageLabeller:
@@ -17,11 +17,11 @@ class StageLabeller:
     def __init__(self, method: str, rules: Path | None) -> None:
         self._meter, self._method = SeverityMeter.load(rules=rules), method_named(method)
 
-    def __call__(self, photo: Photo, pixels: Pixels) -> str:
+    def __call__(self, photo: LabelledPhoto, pixels: Pixels) -> str:
         if condition_of(photo.label) in (HEALTHY, NO_LEAF) or photo.is_other_crop:
             return photo.label
         measured = measure_photo(
-            DecodedPhoto.of(pixels), self._meter, label=photo.label, method=self._method
+            Photo.of(pixels), self._meter, label=photo.label, method=self._method
         )
         if measured.severity is None:
             return ""

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from leafscope.v1.augmentation_pb2 import Provenance
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 
 
 def admitted(
-    synthetic: Sequence[tuple[Photo, Provenance]], real: dict[str, Photo]
-) -> tuple[list[Photo], list[Photo]]:
+    synthetic: Sequence[tuple[LabelledPhoto, Provenance]], real: dict[str, LabelledPhoto]
+) -> tuple[list[LabelledPhoto], list[LabelledPhoto]]:
     """Those that may be trained on, marked, and those that may not.
 
     `real` holds the real photos by fingerprint, already split. A photo is admitted only if all

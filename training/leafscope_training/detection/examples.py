@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from leafscope.imaging.pixels import Mask, Pixels, resize
-from leafscope.leaves.looking import OUTPUTS
+from leafscope.leaves.network import OUTPUTS
 from leafscope_training.detection import textures
 from leafscope_training.detection.canvas import Canvas
 from leafscope_training.detection.scenes import scene

@@ -4,13 +4,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from leafscope.leaves.finder import Finder
-from leafscope.leaves.thresholds import Thresholds
+from leafscope.leaves.thresholds import FinderThresholds
 from leafscope.models.bundle import Bundle
 from leafscope.models.manifest import Manifest
 from leafscope_training.dataset.outlined import outlined_photos
 from leafscope_training.detection.overlap import field_figures
 
-THRESHOLDS = Thresholds(
+THRESHOLDS = FinderThresholds(
     foliage=0.5,
     sure_foliage=0.95,
     even_ground=0.016,

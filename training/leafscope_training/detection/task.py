@@ -6,7 +6,7 @@ from pathlib import Path
 import keras
 import numpy as np
 
-from leafscope.leaves.looking import OUTPUTS
+from leafscope.leaves.network import OUTPUTS
 from leafscope.models.bundle import Bundle
 from leafscope.models.manifest import Manifest
 from leafscope_training.dataset.manifest import digest
@@ -48,7 +48,7 @@ class DetectionTask(Task):
     def vary_cached(self, example: Example, rng: np.random.Generator) -> Example:
         return mirrored_and_tinted(example, rng)
 
-    def judge(
+    def loss_and_score(
         self, recipe: PassRecipe, targets: keras.KerasTensor, logits: keras.KerasTensor
     ) -> tuple[keras.KerasTensor, keras.KerasTensor]:
         return loss_and_overlap(targets, logits)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rich.progress import Progress
 
 from leafscope.execution.parallel import in_parallel
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 from leafscope_training.engine.examples import Example, Examples, Inputs
 
 Transform: TypeAlias = Callable[[NDArray[Any]], Inputs]
@@ -44,7 +44,7 @@ class CachedExamples:
         for number in progress.track(order, description=f"preparing {folder.name} examples"):
             if not self._shards[number].exists():
                 indices = range(self._count)[number * _SHARD :][:_SHARD]
-                with whole(self._shards[number]) as draft:
+                with atomic_write(self._shards[number]) as draft:
                     np.save(draft, _records(in_parallel(work, indices)))
         first = np.load(self._shards[0], mmap_mode="r")
         self._record, self._header = first.dtype, first.offset

@@ -7,7 +7,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 
 _FILE = "checkpoint.npz"
 
@@ -45,7 +45,7 @@ class State:
         arrays: dict[str, Any] = {"step": self.step, "epochs": [*map(astuple, self.epochs)]}
         for part in ("model", "optimizer"):
             arrays |= {f"{part}{index}": each for index, each in enumerate(getattr(self, part))}
-        with whole(folder / _FILE) as draft:
+        with atomic_write(folder / _FILE) as draft:
             np.savez(draft, **arrays)
 
 

@@ -15,7 +15,7 @@ from leafscope_training.engine.examples import Examples, Indices, batches, share
 from leafscope_training.engine.optimizers import optimizer_for
 from leafscope_training.recipes.recipe import PassRecipe
 
-Judge: TypeAlias = Callable[[tf.Tensor, tf.Tensor], tuple[tf.Tensor, tf.Tensor]]
+LossAndScore: TypeAlias = Callable[[tf.Tensor, tf.Tensor], tuple[tf.Tensor, tf.Tensor]]
 """From targets and logits to a loss and a score for each example."""
 _Batch: TypeAlias = tuple[tf.Tensor, tf.Tensor, tf.Tensor]
 
@@ -33,7 +33,7 @@ class Trainer:
         self,
         strategy: tf.distribute.Strategy,
         model: keras.Model,
-        judge: Judge,
+        loss_and_score: LossAndScore,
         recipe: PassRecipe,
         train: Examples,
         val: Examples,
@@ -55,7 +55,7 @@ class Trainer:
                 keras.optimizers.LossScaleOptimizer(optimizer) if scaled else optimizer
             )
             self._optimizer.build(model.trainable_variables)
-        self._judge = tf.function(judge, jit_compile=True, autograph=False)
+        self._loss_and_score = tf.function(loss_and_score, jit_compile=True, autograph=False)
         # XLA cannot compile the all-reduce between replicas, so the update stays outside.
         self._gradients = tf.function(self._replica_gradients, jit_compile=xla, autograph=False)
         self._train_step = self._distributed(self._replica_step)
@@ -124,7 +124,7 @@ class Trainer:
         floats = [tf.cast(each, tf.float32) for each in tf.nest.flatten(inputs)]
         outputs = self._model(floats if floats[1:] else floats[0], training=training)
         logits = tf.cast(outputs, tf.float32)
-        return tf.reduce_sum(tf.stack(self._judge(targets, logits)) * weights, axis=1)
+        return tf.reduce_sum(tf.stack(self._loss_and_score(targets, logits)) * weights, axis=1)
 
     def _replica_gradients(self, *batch: tf.Tensor) -> tuple[tf.Tensor, list[tf.Tensor]]:
         with tf.GradientTape() as tape:

@@ -84,11 +84,11 @@ class PassJob:
     ) -> Trainer:
         recipe = self.recipe
         with strategy.scope(), devices.building_in(devices.best_policy()):
-            model = network.after_cache if recipe.cache_trunk else network.whole()
+            model = network.after_cache if recipe.cache_trunk else network.full_model()
         return Trainer(
             strategy,
             model,
-            partial(self.task.judge, recipe),
+            partial(self.task.loss_and_score, recipe),
             recipe,
             train,
             val,

@@ -52,7 +52,7 @@ class Task(Protocol):
 
     def val_examples(self, recipe: PassRecipe) -> Examples: ...
 
-    def judge(
+    def loss_and_score(
         self, recipe: PassRecipe, targets: KerasTensor, logits: KerasTensor
     ) -> tuple[KerasTensor, KerasTensor]:
         """Each example's loss, and its score: what a search raises."""

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from leafscope.imaging import read
 from leafscope.imaging.encoding import jpeg
 from leafscope.imaging.pixels import shrink_to
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 
 
 def embedded_figure(figure: Figure) -> str:
@@ -17,7 +17,7 @@ def embedded_figure(figure: Figure) -> str:
     return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
 
 
-def embedded_thumbnail(photo: Photo) -> str:
+def embedded_thumbnail(photo: LabelledPhoto) -> str:
     """A photo, as a small JPEG."""
     content = jpeg(shrink_to(read(photo.path), 192))
     return "data:image/jpeg;base64," + base64.b64encode(content).decode()

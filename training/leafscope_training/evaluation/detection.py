@@ -15,7 +15,7 @@ from leafscope.imaging.pixels import WORKING_SIDE, Pixels, shrink_to
 from leafscope.leaves.finder import Finder
 from leafscope.leaves.parting import area
 from leafscope.storage.tables import read_table
-from leafscope_training.dataset.manifest import Photo, read_manifest
+from leafscope_training.dataset.manifest import LabelledPhoto, read_manifest
 from leafscope_training.dataset.outlined import outlined_photos
 from leafscope_training.detection.overlap import field_figures
 from leafscope_training.evaluation.stagings import FRAMINGS, LoneLeaf, lies_in, lone_leaves, sheet
@@ -45,7 +45,7 @@ def finder_tables(finder: Finder, data: Path, split: str) -> dict[str, _Table]:
     return tables
 
 
-def counts_by_source(finder: Finder, photos: list[Photo]) -> _Table:
+def counts_by_source(finder: Finder, photos: list[LabelledPhoto]) -> _Table:
     """The shares of photos with no leaf found, with one and with several, and the cluttered."""
     groups = defaultdict[str, list[Scene]](list)
     scenes = in_parallel(lambda photo: finder.find(_overview(photo.path)), photos)

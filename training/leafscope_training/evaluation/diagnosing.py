@@ -19,14 +19,14 @@ from leafscope.gateway.diagnosis import Pipeline
 from leafscope.imaging import Pixels, read, resize
 from leafscope.imaging.decoding import open_photo
 from leafscope.imaging.files import read_bytes
-from leafscope.imaging.photo import Photo as DecodedPhoto
+from leafscope.imaging.photo import Photo
 from leafscope.models.bundle import Bundle
 from leafscope.models.litert import LiteRTRuntime
 from leafscope.models.runtime import Floats, Runtime
 from leafscope.severity.service import SeverityMeter
-from leafscope_training.classification.seen import Novelty, novelty_of
+from leafscope_training.classification.scored import Novelty, novelty_of
 from leafscope_training.classification.views import given_mask
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.synthesis.scenes import paste
 
 
@@ -34,7 +34,7 @@ from leafscope_training.synthesis.scenes import paste
 class Case:
     """One photo's findings. `moved` is by new background, for a photo that has a leaf mask."""
 
-    photo: Photo
+    photo: LabelledPhoto
     novelty: Novelty
     plain: Finding
     fast: Finding
@@ -72,7 +72,7 @@ class _FindingOnce:
         return self._scene
 
 
-def diagnose_all(bundle: Bundle, photos: Sequence[Photo]) -> list[Case]:
+def diagnose_all(bundle: Bundle, photos: Sequence[LabelledPhoto]) -> list[Case]:
     """Diagnose with the shipped finder and segmenter. Only the plain diagnosis measures lesions."""
     classifier = Classifier(bundle, _Remembering(LiteRTRuntime(bundle)))
     meter = SeverityMeter.load()
@@ -87,7 +87,7 @@ def diagnose_all(bundle: Bundle, photos: Sequence[Photo]) -> list[Case]:
             grounds["a photo"] = resize(read(scenery[index % len(scenery)]), *pixels.shape[1::-1])
         pipeline = Pipeline(classifier, meter)
         return {
-            name: pipeline.classify(DecodedPhoto.of(paste(pixels, leaf, ground)), ClassifyOptions())
+            name: pipeline.classify(Photo.of(paste(pixels, leaf, ground)), ClassifyOptions())
             for name, ground in grounds.items()
         }
 

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import jinja2
 from matplotlib.figure import Figure
 
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 from leafscope_training.evaluation.data_uris import embedded_figure, embedded_thumbnail
 from leafscope_training.evaluation.diagnosing import Case
 
@@ -38,5 +38,5 @@ class Report:
             "report.html": environment.get_template("report.html").render(heading | vars(self)),
         }
         for name, text in texts.items():
-            with whole(out / name) as draft:
+            with atomic_write(out / name) as draft:
                 draft.write_text(text, encoding="utf-8")

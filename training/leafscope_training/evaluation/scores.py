@@ -13,7 +13,7 @@ from leafscope.domain.findings import ClassifyOptions, Finding, Outcome
 from leafscope.domain.labels import NO_LEAF, crop_of
 from leafscope.models.runtime import Floats
 from leafscope_training.classification.plant_calibration import in_threes
-from leafscope_training.classification.seen import Novelty
+from leafscope_training.classification.scored import Novelty
 from leafscope_training.evaluation.diagnosing import Case
 from leafscope_training.evaluation.page import Table
 

@@ -17,7 +17,7 @@ from leafscope.gateway.measuring import measure_photo
 from leafscope.imaging.decoding import open_photo
 from leafscope.imaging.files import read_bytes
 from leafscope.severity.service import SeverityMeter
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.dataset.rated import RatedPhoto
 
 Figures: TypeAlias = dict[str, dict[str, float]]
@@ -79,7 +79,7 @@ def agreement(sets: Readings) -> Figures:
     return figures
 
 
-def near_zero(meter: SeverityMeter, photos: Sequence[Photo], method: str = "") -> Figures:
+def near_zero(meter: SeverityMeter, photos: Sequence[LabelledPhoto], method: str = "") -> Figures:
     """The share of measured leaves that read under 1%: right if healthy, wrong if mildewed."""
     groups = defaultdict(list)
     for photo in photos:
@@ -96,7 +96,9 @@ def near_zero(meter: SeverityMeter, photos: Sequence[Photo], method: str = "") -
     return figures
 
 
-def on_non_leaves(meter: SeverityMeter, photos: Sequence[Photo], method: str = "") -> Figures:
+def on_non_leaves(
+    meter: SeverityMeter, photos: Sequence[LabelledPhoto], method: str = ""
+) -> Figures:
     """How many photos of other things get a number."""
     others = [photo.path for photo in photos if photo.label == NO_LEAF]
     measured = sum(each is not None for each in measurements(meter, others, method))

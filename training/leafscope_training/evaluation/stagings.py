@@ -12,7 +12,7 @@ import numpy as np
 
 from leafscope.imaging.boxes import Box
 from leafscope.imaging.pixels import Mask, Pixels
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.detection.sources import Source
 from leafscope_training.detection.textures import filled, write_lines
 from leafscope_training.synthesis.scenes import paste
@@ -44,7 +44,7 @@ class LoneLeaf:
         return ground
 
 
-def lone_leaves(photos: Iterable[Photo], count: int) -> list[LoneLeaf]:
+def lone_leaves(photos: Iterable[LabelledPhoto], count: int) -> list[LoneLeaf]:
     """Up to so many lab photos whose leaf can be cut out whole, in a fixed random order."""
     lab = [photo for photo in photos if photo.setting == "lab" and not photo.is_other_crop]
     leaves = list[LoneLeaf]()

@@ -11,10 +11,10 @@ from leafscope.augmentation.dcgan import Generator, codes_for, pixels_from
 from leafscope.errors import SetupError
 from leafscope.models.bundle import Bundle
 from leafscope.models.manifest import Manifest
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 from leafscope_training.classification.examples import PhotoExamples
 from leafscope_training.dataset.manifest import (
-    Photo,
+    LabelledPhoto,
     commonest_settings,
     digest,
     read_manifest,
@@ -22,7 +22,7 @@ from leafscope_training.dataset.manifest import (
 )
 from leafscope_training.engine.examples import Example
 from leafscope_training.engine.task import Task, TrainedPass
-from leafscope_training.generation.critic import Critic
+from leafscope_training.generation.sample_scores import SampleScorer
 from leafscope_training.recipes.recipe import PassRecipe, Recipe
 
 _REVIEWED, _SHOWN, _JUDGED = 24, 8, 60
@@ -64,7 +64,7 @@ class GenerationTask(Task):
     def val_examples(self, recipe: PassRecipe) -> PhotoExamples:
         return _LabelledPhotos([own[0] for own in self._by_label], self.labels, recipe.size)
 
-    def judge(
+    def loss_and_score(
         self, recipe: PassRecipe, targets: KerasTensor, logits: KerasTensor
     ) -> tuple[KerasTensor, KerasTensor]:
         """The network gives both players' losses itself."""
@@ -77,11 +77,11 @@ class GenerationTask(Task):
         for label in range(count):
             codes = codes_for(rng, label, count, generator.input_shape[1], _REVIEWED)
             samples.append(pixels_from(np.asarray(generator(codes), np.float32)))
-        with whole(out / "samples" / f"epoch-{epoch:04}.png") as draft:
+        with atomic_write(out / "samples" / f"epoch-{epoch:04}.png") as draft:
             Image.fromarray(np.vstack([np.hstack(list(row[:_SHOWN])) for row in samples])).save(
                 draft
             )
-        return {"kid": self._critic.kernel_distance([each for row in samples for each in row])}
+        return {"kid": self._scorer.kernel_distance([each for row in samples for each in row])}
 
     def finish(self, draft: Bundle, recipe: Recipe, trained: list[TrainedPass]) -> Manifest:
         """Offer only the labels whose samples are recognised as such, and are not all alike."""
@@ -89,16 +89,16 @@ class GenerationTask(Task):
         labels, figures = [], dict[str, float]()
         for each in draft.manifest.labels:
             samples = [generator.sample(each.label, rng) for _ in range(_JUDGED)]
-            recognised, variety = self._critic.judge(each.label, samples)
+            recognised, variety = self._scorer.score(each.label, samples)
             figures |= {f"{each.label} recognised": recognised, f"{each.label} variety": variety}
             good = recognised >= _LEAST_RECOGNISED and variety >= _LEAST_VARIETY
             labels.append(each.model_copy(update={"answerable": good}))
         return draft.manifest.model_copy(update={"labels": labels, "figures": figures})
 
     @cached_property
-    def _by_label(self) -> list[list[Photo]]:
+    def _by_label(self) -> list[list[LabelledPhoto]]:
         return [[p for p in self._photos if p.label == label] for label in self.labels]
 
     @cached_property
-    def _critic(self) -> Critic:
-        return Critic(dict(zip(self.labels, self._by_label, strict=True)), self._size)
+    def _scorer(self) -> SampleScorer:
+        return SampleScorer(dict(zip(self.labels, self._by_label, strict=True)), self._size)

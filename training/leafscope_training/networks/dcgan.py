@@ -99,11 +99,11 @@ class _Contest(layers.Layer):  # type: ignore[misc]
         fixed = [ops.stop_gradient(each) for each in network.trainable_variables]
         *real_maps, real = network(photos)
         *_, fake = network(ops.stop_gradient(samples))
-        (*sample_maps, fooling), _ = network.stateless_call(
+        (*sample_maps, generator_fake), _ = network.stateless_call(
             fixed, network.non_trainable_variables, samples
         )
-        real, fake, fooling = (
-            x[:, 0] + ops.sum(x[:, 1:] * labels, 1) for x in (real, fake, fooling)
+        real, fake, generator_fake = (
+            x[:, 0] + ops.sum(x[:, 1:] * labels, 1) for x in (real, fake, generator_fake)
         )
 
         gaps = [
@@ -112,4 +112,4 @@ class _Contest(layers.Layer):  # type: ignore[misc]
         ]
         copying_loss = _COPYING_WEIGHT * copying[:, 0] * (gaps[0] + sum(gaps[1:]) / len(gaps))
         catching_loss = ops.softplus(real) - _REAL_TARGET * real + ops.softplus(fake)
-        return ops.stack([catching_loss, ops.softplus(-fooling) + copying_loss], axis=1)
+        return ops.stack([catching_loss, ops.softplus(-generator_fake) + copying_loss], axis=1)

@@ -62,7 +62,7 @@ class Network:
         first = self.served if self.trunk is None or self.top_sees_pixels else self.trunk
         return int(first.inputs[0].shape[1])
 
-    def whole(self) -> keras.Model:
+    def full_model(self) -> keras.Model:
         """The trunk and the top as one model."""
         if self.trunk is None:
             return self.top

@@ -16,7 +16,7 @@ from leafscope_training.networks.unet import convolve
 
 PATCH = 16
 """The pixels along each side of the square that one of the encoder's patches describes."""
-LOOK = PATCH * GRID
+TILE_SIZE = PATCH * GRID
 """The size that it is served at. It trains on smaller crops of such looks."""
 
 _WIDTHS = (16, 24, 48)
@@ -25,8 +25,8 @@ _WIDTHS = (16, 24, 48)
 
 def tissue_unet(size: int, classes: int, dropout: float, width: int = 96) -> Network:
     """Map RGB in 0..255, and the tokens of the same area, to logits for each pixel."""
-    if size % PATCH or size > LOOK:
-        raise ValueError(f"the size must be a multiple of {PATCH}, and at most {LOOK}.")
+    if size % PATCH or size > TILE_SIZE:
+        raise ValueError(f"the size must be a multiple of {PATCH}, and at most {TILE_SIZE}.")
     pixels = keras.Input((size, size, 3), name="pixels")
     tokens = keras.Input((1 + (size // PATCH) ** 2, WIDTH * len(BLOCKS)), name="tokens")
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafscope.models.runtime import Floats
-from leafscope.storage.outputs import whole
+from leafscope.storage.outputs import atomic_write
 
 STEPS = 24
 """How many steps of an int8 make one standard deviation."""
@@ -52,7 +52,7 @@ class Whitening:
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = vars(self)
-        with whole(path) as draft:
+        with atomic_write(path) as draft:
             np.savez(draft, **arrays)
 
     def __call__(self, tokens: Floats) -> NDArray[np.int8]:

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from leafscope.errors import SetupError
-from leafscope.models.manifest import Name, Task, Views
-from leafscope.storage.documents import Section
+from leafscope.models.manifest import Name, TaskName, Views
+from leafscope.storage.documents import StrictModel
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 _OTHER_TASKS = {
@@ -25,7 +25,7 @@ _FOR_CLASSIFIERS = {
     "polish",
     "views",
 }
-_IGNORED_BY: dict[Task, set[str]] = {
+_IGNORED_BY: dict[TaskName, set[str]] = {
     "classification": set(),
     "detection": {*_FOR_CLASSIFIERS, "labels", "abstention"},
     "segmentation": {*_FOR_CLASSIFIERS, "per_class", "labels", "abstention"},
@@ -34,7 +34,7 @@ _IGNORED_BY: dict[Task, set[str]] = {
 """The keys, of a recipe or of its passes, that each task does not read."""
 
 
-class Polish(Section):
+class Polish(StrictModel):
     """Further epochs with a schedule of their own, on photos more like those that are served."""
 
     epochs: PositiveInt
@@ -42,7 +42,7 @@ class Polish(Section):
     plain_share: Share = 0.65
 
 
-class PassRecipe(Section):
+class PassRecipe(StrictModel):
     """One network and its training."""
 
     name: Name = "main"
@@ -83,7 +83,7 @@ class PassRecipe(Section):
             raise ValueError("`views: leaf` needs `augment`, and no `plain_views` or `polish`")
         return self
 
-    def ignored_keys(self, task: Task) -> dict[str, str]:
+    def ignored_keys(self, task: TaskName) -> dict[str, str]:
         """The keys that would change nothing about this pass, each with the reason."""
         ignored = {} if self.augment else {"plain_views": "without `augment`"}
         return ignored | dict.fromkeys(_IGNORED_BY[task], f"with `task: {task}`")
@@ -97,7 +97,7 @@ class PassRecipe(Section):
         return self.epochs + (self.polish.epochs if self.polish else 0)
 
 
-class Abstention(Section):
+class Abstention(StrictModel):
     """What a classifier's thresholds must achieve on the validation split."""
 
     precision: Share = 0.95
@@ -137,13 +137,13 @@ class Abstention(Section):
         return self.settled_precision_by_setting.get(setting, self.settled_precision)
 
 
-class Recipe(Section):
+class Recipe(StrictModel):
     """A whole model: one pass, or several from the quickest to the deepest."""
 
     format_version: Literal[1]
     name: Name
     version: PositiveInt = 1
-    task: Task = "classification"
+    task: TaskName = "classification"
     seed: int = Field(default=0, ge=0)
     labels: list[str] = []
     """The labels to train on, where that is not all of the dataset's."""

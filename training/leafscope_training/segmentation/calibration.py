@@ -15,15 +15,15 @@ from leafscope.leaves.cutting import SearchedPhoto
 from leafscope.models.bundle import Bundle
 from leafscope.models.litert import LiteRTRuntime
 from leafscope.models.manifest import Manifest
-from leafscope.severity.limits import Limits
-from leafscope.severity.looks import resize_mask
+from leafscope.severity.limits import SegmenterThresholds
 from leafscope.severity.segmentation import Segmenter, percent_of
+from leafscope.severity.tiling import resize_mask
 from leafscope_training.evaluation.severity import concordance
 from leafscope_training.segmentation.examples import LEAF_BRIGHTNESS
 from leafscope_training.segmentation.labels import LESION, is_leaf
 from leafscope_training.segmentation.sources import Source, published_labels
 
-LIMITS = Limits(
+LIMITS = SegmenterThresholds(
     most_looks=4,
     leaf_brightness=LEAF_BRIGHTNESS,
     colour_weight=0.7,

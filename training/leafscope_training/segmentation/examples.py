@@ -9,7 +9,7 @@ import numpy as np
 
 from leafscope.imaging import read
 from leafscope.imaging.pixels import Mask, Pixels
-from leafscope.severity.looks import Layout, Region, exposed
+from leafscope.severity.tiling import RotatedBox, TileLayout, exposed
 from leafscope_training.segmentation import lighting
 from leafscope_training.segmentation.labels import BACKGROUND, LESION, is_leaf, within
 from leafscope_training.segmentation.noise import smooth_noise
@@ -42,7 +42,7 @@ _SHADOW_CHANCE = 0.15
 _ON_LESION_CHANCE = 0.25
 
 
-class TrainingLooks:
+class TrainingTiles:
     """Square looks at leaves, with synthetic symptoms, grounds and lighting.
 
     Each has a label for every pixel (see `labels`). With `crop`, only a part of each is given.
@@ -62,7 +62,7 @@ class TrainingLooks:
     def draw(self, index: int, rng: np.random.Generator) -> tuple[Pixels, Mask]:
         while (labelled := read_source(source := self._sources[index])) is None:
             index = (index + 1) % len(self)
-        pixels, labels = _random_look(rng, *labelled, self._size)
+        pixels, labels = _random_tile(rng, *labelled, self._size)
 
         if source.kind is Kind.HEALTHY and rng.random() < _FLAT_CHANCE:
             pixels = _flattened(pixels, is_leaf(labels))
@@ -99,7 +99,7 @@ class TrainingLooks:
         return scenes.paste(pixels, leaf, ground), np.where(leaf > 0, labels, BACKGROUND)
 
 
-class ValidationLooks:
+class ValidationTiles:
     """One look at each leaf that has a published mask, with that mask as it is."""
 
     varies = False
@@ -117,8 +117,8 @@ class ValidationLooks:
         pixels = read(source.path)
         labels = published_labels(source.mask, pixels.shape)
         region = _region_of(labels)
-        looks = _looks(pixels, labels, region, Layout.fitting(self._size, 1, *region.sides))
-        pixels, labels = (each[0] for each in looks)
+        tiles = _tiles(pixels, labels, region, TileLayout.fitting(self._size, 1, *region.sides))
+        pixels, labels = (each[0] for each in tiles)
         return exposed(pixels, is_leaf(labels), LEAF_BRIGHTNESS), labels
 
 
@@ -148,17 +148,19 @@ def _balanced(sources: list[Source]) -> list[Source]:
     return [source for source, n in zip(sources, repeats, strict=True) for _ in range(n)]
 
 
-def _region_of(labels: Mask) -> Region:
+def _region_of(labels: Mask) -> RotatedBox:
     leaf = is_leaf(labels)
-    return Region.around(leaf if leaf.any() else np.ones_like(leaf))
+    return RotatedBox.around(leaf if leaf.any() else np.ones_like(leaf))
 
 
-def _looks(pixels: Pixels, labels: Mask, region: Region, layout: Layout) -> tuple[Pixels, Mask]:
+def _tiles(
+    pixels: Pixels, labels: Mask, region: RotatedBox, layout: TileLayout
+) -> tuple[Pixels, Mask]:
     band_labels = region.mask_in(labels, layout, cv2.BORDER_REFLECT)
     return layout.cut(region.pixels_in(pixels, layout)), layout.cut(band_labels)
 
 
-def _random_look(
+def _random_tile(
     rng: np.random.Generator, pixels: Pixels, labels: Mask, size: int
 ) -> tuple[Pixels, Mask]:
     """One of the looks that serving could take, with the region a little turned and resized."""
@@ -167,13 +169,13 @@ def _random_look(
     centre = region.corners[1:].mean(axis=0)
     angle = rng.uniform(0, 360) if length < 1.5 * breadth and rng.random() < 0.4 else 0
     turn = cv2.getRotationMatrix2D((0, 0), angle, np.exp(rng.normal(0.02, 0.08)))[:, :2]
-    region = Region((region.corners - centre) @ turn + centre)
+    region = RotatedBox((region.corners - centre) @ turn + centre)
 
-    layout = Layout.fitting(size, 2, length, breadth)
+    layout = TileLayout.fitting(size, 2, length, breadth)
     if rng.random() < _TILE_CHANCE:  # As if the photo had more detail than it has.
         zoom = rng.uniform(1.3, 2.3)
-        layout = Layout.fitting(size, 4, zoom * length, zoom * breadth)
-    all_pixels, all_labels = _looks(pixels, labels, region, layout)
+        layout = TileLayout.fitting(size, 4, zoom * length, zoom * breadth)
+    all_pixels, all_labels = _tiles(pixels, labels, region, layout)
     chosen = rng.integers(len(all_pixels))
     return all_pixels[chosen], all_labels[chosen]
 

@@ -15,9 +15,9 @@ from leafscope.errors import SetupError
 from leafscope.imaging import read
 from leafscope.imaging.pixels import Mask, Pixels, shrink_to
 from leafscope.severity.blades import stalk_of
-from leafscope.severity.looks import resize_mask
+from leafscope.severity.tiling import resize_mask
 from leafscope.storage.tables import read_table
-from leafscope_training.dataset.manifest import Photo, read_manifest
+from leafscope_training.dataset.manifest import LabelledPhoto, read_manifest
 from leafscope_training.dataset.rated import rated_photos
 from leafscope_training.segmentation import colour_rules
 from leafscope_training.segmentation.labels import (
@@ -174,7 +174,7 @@ def _without_stalk(labels: Mask) -> Mask:
     return np.where(stalk_of(is_leaf(labels)) > 0, BACKGROUND, labels)
 
 
-def _unmasked(photos: list[Photo], outlines: dict[Path, Path]) -> Iterator[Source]:
+def _unmasked(photos: list[LabelledPhoto], outlines: dict[Path, Path]) -> Iterator[Source]:
     for photo in photos:
         condition, in_field = condition_of(photo.label), photo.setting == "field"
         # The label of another crop does not say whether it is healthy.
@@ -190,7 +190,7 @@ def _unmasked(photos: list[Photo], outlines: dict[Path, Path]) -> Iterator[Sourc
         yield Source(kind, crop_of(photo.label), photo.path, mask, in_field)
 
 
-def _photos(data: Path, split: str) -> list[Photo]:
+def _photos(data: Path, split: str) -> list[LabelledPhoto]:
     if not (data / "photos" / "manifest.csv").exists():
         return []
     return [photo for photo in read_manifest(data / "photos") if photo.split == split]

@@ -14,11 +14,11 @@ from leafscope_training.dataset.manifest import digest
 from leafscope_training.dataset.rated import rated_photos
 from leafscope_training.engine.examples import Example
 from leafscope_training.engine.task import Task, TrainedPass
-from leafscope_training.networks.tissues import LOOK
+from leafscope_training.networks.tissues import TILE_SIZE
 from leafscope_training.recipes.recipe import PassRecipe, Recipe
 from leafscope_training.segmentation.calibration import calibrated
 from leafscope_training.segmentation.crops import varied_crop
-from leafscope_training.segmentation.examples import TrainingLooks, ValidationLooks
+from leafscope_training.segmentation.examples import TrainingTiles, ValidationTiles
 from leafscope_training.segmentation.loss import loss
 from leafscope_training.segmentation.sources import Kind, list_non_leaves, list_sources
 
@@ -46,8 +46,10 @@ class SegmentationTask(Task):
         each = self._recipe
         if len(recipe.passes) > 1:
             raise SetupError("a segmenter has one pass; remove the others from the recipe")
-        if each.network == "tissue_unet" and not (each.cache_trunk and _look(each) == LOOK):
-            raise SetupError(f"tissue_unet needs `cache_trunk: true` and `serving_size: {LOOK}`")
+        if each.network == "tissue_unet" and not (each.cache_trunk and _tile(each) == TILE_SIZE):
+            raise SetupError(
+                f"tissue_unet needs `cache_trunk: true` and `serving_size: {TILE_SIZE}`"
+            )
 
     @cached_property
     def data_digest(self) -> str:
@@ -55,21 +57,23 @@ class SegmentationTask(Task):
         files = [path for each in rated for path in (each.path, each.mask) if path]
         return digest(("", path) for path in (*files, *sorted(self._data.glob("*/manifest.csv"))))
 
-    def train_examples(self, recipe: PassRecipe) -> TrainingLooks:
+    def train_examples(self, recipe: PassRecipe) -> TrainingTiles:
         # The encoder must see whole looks, so with one they are cropped only after the cache.
         crop = None if recipe.cache_trunk else recipe.size
         non_leaves = list_non_leaves(self._data, "train")
-        return TrainingLooks(
-            self._sources["train"], non_leaves, max(_look(recipe), recipe.size), crop
+        return TrainingTiles(
+            self._sources["train"], non_leaves, max(_tile(recipe), recipe.size), crop
         )
 
     def vary_cached(self, example: Example, rng: np.random.Generator) -> Example:
         return varied_crop(rng, example, self._recipe.size)
 
-    def val_examples(self, recipe: PassRecipe) -> ValidationLooks:
-        return ValidationLooks(self._sources["val"], LOOK if recipe.cache_trunk else recipe.size)
+    def val_examples(self, recipe: PassRecipe) -> ValidationTiles:
+        return ValidationTiles(
+            self._sources["val"], TILE_SIZE if recipe.cache_trunk else recipe.size
+        )
 
-    def judge(
+    def loss_and_score(
         self, recipe: PassRecipe, targets: keras.KerasTensor, logits: keras.KerasTensor
     ) -> tuple[keras.KerasTensor, keras.KerasTensor]:
         losses = loss(targets, logits)
@@ -80,5 +84,5 @@ class SegmentationTask(Task):
         return calibrated(draft, [s for s in self._sources["val"] if s.kind is Kind.MASKED])
 
 
-def _look(recipe: PassRecipe) -> int:
+def _tile(recipe: PassRecipe) -> int:
     return recipe.serving_size or recipe.size

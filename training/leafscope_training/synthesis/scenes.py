@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafscope.imaging import Pixels, resize
-
-Mask = NDArray[np.uint8]
+from leafscope.imaging.pixels import Mask
 
 _RULE_SIDE = 112
 _BLACK_LEVEL = 14

@@ -28,7 +28,7 @@ class StyleTransfer:
         self._features = features
         # Without XLA, oneDNN takes a thousand times as long over a batch of one on some CPUs.
         self._targets = tf.function(self._content_and_grams, autograph=False, jit_compile=True)
-        self._slope = tf.function(self._slope_of_loss, autograph=False, jit_compile=True)
+        self._gradient = tf.function(self._gradient_of_loss, autograph=False, jit_compile=True)
 
     def __call__(self, pixels: Pixels, style: Pixels, steps: int, strength: float) -> Pixels:
         start, other = (resize(x, _SIDE, _SIDE)[None].astype(np.float32) for x in (pixels, style))
@@ -36,8 +36,8 @@ class StyleTransfer:
         image, velocity = start, np.zeros_like(start)
         for step in range(steps):
             calls.stop_if_abandoned()
-            slope = self._slope(image, content, grams).numpy()
-            velocity = _MOMENTUM * velocity + (1 - _MOMENTUM) * slope / (slope.std() + 1e-20)
+            gradient = self._gradient(image, content, grams).numpy()
+            velocity = _MOMENTUM * velocity + (1 - _MOMENTUM) * gradient / (gradient.std() + 1e-20)
             image = np.clip(image - _FIRST_STEP_LEVELS * (1 - step / steps) * velocity, 0, 255)
         change = resize((image - start)[0], *pixels.shape[1::-1])
         return np.asarray(np.clip(pixels + strength * change, 0, 255).round(), np.uint8)
@@ -46,7 +46,7 @@ class StyleTransfer:
         maps = [ops.reshape(each, (-1, each.shape[-1])) for each in self._features(image)]
         return maps[-1], [ops.transpose(each) @ each / each.shape[0] for each in maps]
 
-    def _slope_of_loss(
+    def _gradient_of_loss(
         self, image: KerasTensor, content: KerasTensor, grams: list[KerasTensor]
     ) -> KerasTensor:
         with tf.GradientTape(watch_accessed_variables=False) as tape:

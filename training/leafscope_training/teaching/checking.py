@@ -12,9 +12,9 @@ from leafscope.domain.labels import crop_of
 from leafscope.models.manifest import NEVER, Manifest, Pass
 from leafscope_training.classification.label_records import is_proved, look_alikes
 from leafscope_training.classification.sample import FeatureSample
-from leafscope_training.classification.seen import Novelty, SeenPhoto
+from leafscope_training.classification.scored import Novelty, ScoredPhoto
 from leafscope_training.classification.thresholds import least_confidence
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.evaluation.diagnosing import Case
 from leafscope_training.teaching.encoding import EncodedPhoto
 from leafscope_training.teaching.fitting import PassArrays
@@ -42,7 +42,7 @@ def taught_passes(
 
 def cross_validated(
     passes: Sequence[PassArrays], photos: Sequence[EncodedPhoto], manifest: Manifest
-) -> list[SeenPhoto]:
+) -> list[ScoredPhoto]:
     """Each photo as seen by passes that were taught with no photo of the same leaf."""
     truths, groups = [x.photo.label for x in photos], [x.photo.group for x in photos]
     folds = StratifiedGroupKFold(_FOLDS, shuffle=True, random_state=0).split(truths, truths, groups)
@@ -51,18 +51,18 @@ def cross_validated(
         taught = taught_passes(passes, [photos[index] for index in kept], manifest)
         for index in left_out:
             photo = photos[index]
-            looks = [each.look(x) for each, x in zip(taught, photo.served, strict=True)]
-            seen[index] = SeenPhoto(looks, truths[index], shows_a_leaf=photo.shows_a_leaf)
+            pass_outputs = [each.predict(x) for each, x in zip(taught, photo.served, strict=True)]
+            seen[index] = ScoredPhoto(pass_outputs, truths[index], shows_a_leaf=photo.shows_a_leaf)
     return [seen[index] for index in range(len(photos))]
 
 
-def calibrated(manifest: Manifest, seen: Sequence[SeenPhoto], new: Sequence[str]) -> Manifest:
+def calibrated(manifest: Manifest, seen: Sequence[ScoredPhoto], new: Sequence[str]) -> Manifest:
     """The manifest with thresholds for the new labels, and each taught label's record."""
     # Without the original photos, nothing can show again that an early pass may settle a photo.
     passes = [_with(each, settle_from=NEVER) for each in manifest.passes]
     names, truths = [each.label for each in manifest.labels], [photo.label for photo in seen]
     for depth, network in enumerate(passes, start=1):
-        evidence = [cascade(passes[:depth], photo.looks[:depth])[0] for photo in seen]
+        evidence = [cascade(passes[:depth], photo.pass_outputs[:depth])[0] for photo in seen]
         chances = np.exp([each.log_probabilities for each in evidence])
         guesses = np.take(names, chances.argmax(axis=1))
         confidence = chances.max(axis=1) * np.isin(guesses, truths)
@@ -88,12 +88,12 @@ def calibrated(manifest: Manifest, seen: Sequence[SeenPhoto], new: Sequence[str]
     return manifest.model_copy(update={"labels": labels, "passes": passes})
 
 
-def case_of(photo: Photo, seen: SeenPhoto, manifest: Manifest) -> Case:
+def case_of(photo: LabelledPhoto, seen: ScoredPhoto, manifest: Manifest) -> Case:
     """The findings that the taught model would give for a photo that it saw so."""
 
     def finding(depth: int, crop: str = "") -> Finding:
-        networks, looks = manifest.passes[:depth], seen.looks[:depth]
-        evidence, calibration = cascade(networks, looks, seen.shows_a_leaf)
+        networks, pass_outputs = manifest.passes[:depth], seen.pass_outputs[:depth]
+        evidence, calibration = cascade(networks, pass_outputs, seen.shows_a_leaf)
         decision = decide(evidence, calibration, manifest.labels, crop)
         options = ClassifyOptions(max_predictions=len(manifest.labels))
         return finding_of(manifest, decision, evidence, depth, None, options)

@@ -18,7 +18,7 @@ from leafscope.models.runtime import Floats
 from leafscope_training.classification.camera import relit, through_lens
 from leafscope_training.classification.cut_outs import random_cut_out
 from leafscope_training.classification.outlines import Outlines
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 
 # Few photos get more random views each, within a number that takes about half a minute.
 _RANDOM_VIEWS = 700
@@ -29,7 +29,7 @@ _MOST_FOR_A_PHOTO = 8
 class EncodedPhoto:
     """For each pass, the features of a photo's views."""
 
-    photo: Photo
+    photo: LabelledPhoto
     shows_a_leaf: bool
     served: list[Floats]
     """Of the views that the service would use."""
@@ -37,7 +37,7 @@ class EncodedPhoto:
     """Of those, and of some random ones."""
 
 
-def encode(photos: Sequence[Photo], passes: Sequence[LoadedPass]) -> list[EncodedPhoto]:
+def encode(photos: Sequence[LabelledPhoto], passes: Sequence[LoadedPass]) -> list[EncodedPhoto]:
     """Find each photo's largest leaf, and encode its views."""
     extra, outlines = min(_RANDOM_VIEWS // len(photos), _MOST_FOR_A_PHOTO), Outlines()
 
@@ -58,7 +58,7 @@ def encode(photos: Sequence[Photo], passes: Sequence[LoadedPass]) -> list[Encode
 
 
 def _random_view(
-    specimen: Specimen, photo: Photo, network: Pass, number: int, rng: np.random.Generator
+    specimen: Specimen, photo: LabelledPhoto, network: Pass, number: int, rng: np.random.Generator
 ) -> Pixels:
     """Cut-outs and frames in turn. Frames are always taught, for when the finder is down."""
     if network.views == "leaf" and specimen.leaf is not None and number % 2 == 0:

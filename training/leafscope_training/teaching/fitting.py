@@ -8,10 +8,10 @@ from typing import Self
 
 import numpy as np
 
-from leafscope.classification.decision import Look
+from leafscope.classification.decision import PassOutput
 from leafscope.classification.familiarity import Prototypes, unit_length
 from leafscope.classification.last_layer import LastLayer
-from leafscope.classification.passes import look_from
+from leafscope.classification.passes import averaged_output
 from leafscope.models.bundle import Bundle
 from leafscope.models.manifest import Pass
 from leafscope.models.runtime import Floats
@@ -58,9 +58,9 @@ class PassArrays:
             sample=FeatureSample.joined([self.sample, lesson.thinned()]),
         )
 
-    def look(self, features: Floats) -> Look:
+    def predict(self, features: Floats) -> PassOutput:
         """What the pass would see in a specimen whose views have these features."""
-        return look_from(self.last_layer.logits(features), features, self.prototypes)
+        return averaged_output(self.last_layer.logits(features), features, self.prototypes)
 
     def save(self, folder: Path) -> None:
         """Replace the pass's arrays in a copy of its bundle."""

@@ -12,7 +12,7 @@ from leafscope.models.manifest import Label
 from leafscope.teaching.bundles import taught_bundle, taught_manifest
 from leafscope_training.classification.catalogue import describe
 from leafscope_training.classification.label_records import figures
-from leafscope_training.dataset.manifest import Photo, digest
+from leafscope_training.dataset.manifest import LabelledPhoto, digest
 from leafscope_training.evaluation.diagnosing import Case
 from leafscope_training.teaching import checking
 from leafscope_training.teaching.encoding import encode
@@ -30,7 +30,7 @@ class Lesson:
     """Each photo's findings, by a fit that it was left out of."""
 
 
-def teach_labels(photos: Sequence[Photo], out: Path, start: Path | None = None) -> Lesson:
+def teach_labels(photos: Sequence[LabelledPhoto], out: Path, start: Path | None = None) -> Lesson:
     """Write a classifier to `out`: the one in `start`, or the shipped one, taught these photos."""
     base, runtime = load("classification", start)
     if not all(each.teachable for each in base.manifest.passes):

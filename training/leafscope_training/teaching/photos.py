@@ -12,11 +12,11 @@ from leafscope.domain.labels import snake_case
 from leafscope.errors import InvalidInputError
 from leafscope.execution.parallel import in_parallel
 from leafscope.imaging import read
-from leafscope.imaging.quality import flaw
+from leafscope.imaging.quality import quality_problem
 from leafscope.storage.tables import Row, read_table
 from leafscope_training.dataset import duplicates, splits
 from leafscope_training.dataset.discovery import discover, label_from
-from leafscope_training.dataset.manifest import Photo, path_in
+from leafscope_training.dataset.manifest import LabelledPhoto, path_in
 
 LEAST_LEAVES = 20
 """With fewer in all, even faultless answers would prove too little."""
@@ -25,7 +25,7 @@ _PATHS = ("path", "image_id", "photo", "file")
 _LABELS = ("correct_label", "true_label", "label")
 
 
-def photos_to_teach(source: Path, crop: str) -> tuple[list[Photo], list[str]]:
+def photos_to_teach(source: Path, crop: str) -> tuple[list[LabelledPhoto], list[str]]:
     """The usable photos, each with the `group` of its leaf, and why each other one was left out."""
     if not source.exists():
         raise InvalidInputError(f"{source} does not exist; give a folder of photos, or a table")
@@ -43,25 +43,25 @@ def photos_to_teach(source: Path, crop: str) -> tuple[list[Photo], list[str]]:
     return photos, faults
 
 
-def _listed(table: Path, crop: str) -> list[Photo]:
+def _listed(table: Path, crop: str) -> list[LabelledPhoto]:
     rows = read_table(table, (_PATHS, _LABELS))
     # A later row for the same photo is a later correction.
     return list({photo.path: photo for photo in (_of_row(row, crop) for row in rows)}.values())
 
 
-def _of_row(row: Row, crop: str) -> Photo:
+def _of_row(row: Row, crop: str) -> LabelledPhoto:
     column = next(name for name in _PATHS if name in row.cells)
     path = path_in(row, column)
     if not path.exists():  # `diagnose` names photos from where it was run, not from the table.
         path = Path(row.need(column))
     names = re.split(r"[/\\]", next(filter(None, map(row.get, _LABELS)), ""))
     label = label_from(names, crop or row.get("crop") * (len(names) == 1))
-    return Photo(
+    return LabelledPhoto(
         path, label * bool(snake_case(names[-1])), row.get("split"), group=row.get("group")
     )
 
 
-def _thumbnail_or_fault(photo: Photo) -> NDArray[np.uint8] | str:
+def _thumbnail_or_fault(photo: LabelledPhoto) -> NDArray[np.uint8] | str:
     if not photo.label:
         return f"{photo.path} has no label"
     if photo.split == "test" or photo.is_other_crop:
@@ -70,10 +70,14 @@ def _thumbnail_or_fault(photo: Photo) -> NDArray[np.uint8] | str:
         pixels = read(photo.path)
     except InvalidInputError as error:
         return str(error)
-    return f"{photo.path}: {fault}" if (fault := flaw(pixels)) else duplicates.thumbnail(pixels)
+    return (
+        f"{photo.path}: {fault}"
+        if (fault := quality_problem(pixels))
+        else duplicates.thumbnail(pixels)
+    )
 
 
-def _shortfall(photos: list[Photo]) -> str:
+def _shortfall(photos: list[LabelledPhoto]) -> str:
     """Why these photos are too few to teach with, if they are."""
     counts = Counter(label for label, _ in {(photo.label, photo.group) for photo in photos})
     if not counts:

@@ -137,7 +137,7 @@ def _check_usage(command: Any, words: list[str]) -> None:
 
 
 def _jobs(namespace: str | None) -> "Jobs":
-    extras.need("train")
+    extras.require_extra("train")
     from leafscope_tuning.cluster.jobs import Jobs
 
     return Jobs(namespace)

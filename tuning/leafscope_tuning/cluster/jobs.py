@@ -20,7 +20,7 @@ _INSTALL = "install the KubeRay operator, 1.6 or later, and check that it watche
 
 
 @dataclass(frozen=True)
-class Status:
+class JobStatus:
     """KubeRay's `Complete` only says that the job ended; the job's own status says how."""
 
     deployment: str
@@ -73,15 +73,15 @@ class Jobs:
                 **self._where, body=rayjob, field_validation="Strict", _request_timeout=_TIMEOUT
             )
 
-    def status(self, name: str) -> Status:
+    def status(self, name: str) -> JobStatus:
         with self._asking("get rayjobs.ray.io"):
-            return Status.of(
+            return JobStatus.of(
                 self._jobs.get_namespaced_custom_object(
                     **self._where, name=name, _request_timeout=_TIMEOUT
                 )
             )
 
-    def follow(self, name: str, patience: float) -> Iterator[Status]:
+    def follow(self, name: str, patience: float) -> Iterator[JobStatus]:
         """Each new status, to the last. An operator or a lost server gets `patience` seconds."""
         last, heard = None, time.monotonic()
         while True:

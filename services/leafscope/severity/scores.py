@@ -6,18 +6,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from leafscope.imaging.pixels import Mask, Pixels
-from leafscope.severity.looks import Layout, Region
-
-Plane = NDArray[np.float32]
+from leafscope.imaging.pixels import Mask, Pixels, Plane
+from leafscope.severity.tiling import RotatedBox, TileLayout
 
 
 @dataclass(frozen=True)
-class View:
-    """All its arrays cover the band in which the network saw the leaf (see `looks`)."""
+class LeafScores:
+    """All its arrays cover the band in which the network saw the leaf (see `tiles`)."""
 
-    region: Region
-    layout: Layout
+    region: RotatedBox
+    layout: TileLayout
     pixels: Pixels
     blade: Mask
     """Ones on the leaf, without its stalk and holes."""
@@ -25,13 +23,13 @@ class View:
     """For lesion against healthy."""
     kinds: Mask
     """The `Tissue` that each pixel would be if it were lesion."""
-    feature_looks: NDArray[np.floating] | None
+    feature_tiles: NDArray[np.floating] | None
     """The network's last hidden layer for each look, if its file gives that."""
 
     def features(self) -> list[Plane]:
         """One plane for each unit of that layer."""
-        if self.feature_looks is None:
+        if self.feature_tiles is None:
             return []
         size = (self.layout.size,) * 2
-        looks = np.array([cv2.resize(each, size) for each in self.feature_looks], np.float32)
-        return list(np.moveaxis(self.layout.join(looks), -1, 0))
+        tiles = np.array([cv2.resize(each, size) for each in self.feature_tiles], np.float32)
+        return list(np.moveaxis(self.layout.join(tiles), -1, 0))

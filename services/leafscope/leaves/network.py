@@ -4,20 +4,17 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from leafscope.imaging.pixels import Pixels, resize
+from leafscope.imaging.pixels import Pixels, Plane, resize
 from leafscope.models.manifest import Pass
 from leafscope.models.runtime import Runtime
 
 OUTPUTS = ("leaf", "border", "field", "foliage")
-"""The network's planes of logits, in order. `Sight` says what they mean."""
-
-Plane = NDArray[np.float32]
+"""The network's planes of logits, in order. `FinderOutput` says what they mean."""
 
 
 @dataclass(frozen=True)
-class Sight:
+class FinderOutput:
     """The probabilities that the network gives for one picture."""
 
     leaf: Plane
@@ -31,27 +28,27 @@ class Sight:
 
 
 @dataclass(frozen=True)
-class Eye:
+class FinderNetwork:
     """The finder's network, which takes a picture of any size."""
 
     runtime: Runtime
-    network: Pass
+    spec: Pass
 
-    def look(self, pixels: Pixels) -> Sight:
+    def predict(self, pixels: Pixels) -> FinderOutput:
         """What the network sees, with planes of the picture's size."""
-        squeezed = resize(pixels, self.network.input_size, self.network.input_size)
-        logits = self.runtime.run(self.network.name, squeezed[None].astype(np.float32))["logits"]
+        squeezed = resize(pixels, self.spec.input_size, self.spec.input_size)
+        logits = self.runtime.run(self.spec.name, squeezed[None].astype(np.float32))["logits"]
         leaf, border, field, foliage = cv2.split(0.5 + 0.5 * np.tanh(logits[0] / 2))
         size = pixels.shape[1::-1]
-        return Sight(
+        return FinderOutput(
             np.asarray(cv2.resize(leaf, size), np.float32),
             np.asarray(cv2.resize(border, size), np.float32),
             float(field[0, 0]),
             float(foliage[0, 0]),
         )
 
-    def look_again(self, pixels: Pixels, first: Sight) -> Sight:
+    def average_with_mirror(self, pixels: Pixels, first: FinderOutput) -> FinderOutput:
         """The mean of a first look and one at the mirror image, which errs differently."""
-        second = self.look(np.ascontiguousarray(pixels[:, ::-1]))
+        second = self.predict(np.ascontiguousarray(pixels[:, ::-1]))
         leaf, border = first.leaf + second.leaf[:, ::-1], first.border + second.border[:, ::-1]
         return replace(first, leaf=leaf / 2, border=border / 2)

@@ -24,7 +24,7 @@ _MOST_DARKENING, _MOST_BRIGHTENING = 0.75, 2.2
 
 
 @dataclass(frozen=True)
-class Layout:
+class TileLayout:
     """A band as `rows` by `columns` overlapping pieces, `strips` of which fill one look."""
 
     size: int
@@ -34,20 +34,20 @@ class Layout:
     columns: int = 1
 
     @classmethod
-    def of(cls, size: int, looks: int, aspect: float) -> Self:
+    def of(cls, size: int, tiles: int, aspect: float) -> Self:
         """The layout of so many looks that least distorts a band `aspect` times as long as wide."""
-        choices = [cls(size, n, 1, looks * n) for n in range(1, _MOST_STRIPS + 1)]
-        choices += [cls(size, 1, n, looks // n) for n in range(2, looks) if looks % n == 0]
+        choices = [cls(size, n, 1, tiles * n) for n in range(1, _MOST_STRIPS + 1)]
+        choices += [cls(size, 1, n, tiles // n) for n in range(2, tiles) if tiles % n == 0]
         return min(choices, key=lambda layout: layout.squeeze(aspect))
 
     @classmethod
-    def fitting(cls, size: int, most_looks: int, length: float, breadth: float) -> Self:
+    def fitting(cls, size: int, most_tiles: int, length: float, breadth: float) -> Self:
         """The layout with the fewest looks that keeps the detail of a region of so many pixels."""
         chosen = cls.of(size, 1, length / breadth)
-        for looks in range(2, most_looks + 1):
+        for tiles in range(2, most_tiles + 1):
             if chosen.width * chosen.height >= _ENOUGH_DETAIL**2 * length * breadth:
                 break
-            closer = cls.of(size, looks, length / breadth)
+            closer = cls.of(size, tiles, length / breadth)
             if closer.squeeze(length / breadth) <= _MOST_SQUEEZE:
                 chosen = closer
         return chosen
@@ -71,17 +71,17 @@ class Layout:
             band[top : top + self._piece_height, left : left + self.size]
             for top, left in self._corners
         ]
-        looks = np.reshape(pieces, (-1, self.strips * self._piece_height, *pieces[0].shape[1:]))
+        tiles = np.reshape(pieces, (-1, self.strips * self._piece_height, *pieces[0].shape[1:]))
         # Where the strips do not divide the look evenly, the last row is repeated.
-        return looks.take(np.arange(self.size), axis=1, mode="clip")
+        return tiles.take(np.arange(self.size), axis=1, mode="clip")
 
-    def join(self, looks: NDArray[Any]) -> NDArray[Any]:
+    def join(self, tiles: NDArray[Any]) -> NDArray[Any]:
         """Undo `cut`. Where two pieces overlap, each gives the half that is nearer its middle."""
-        band = np.empty((self.height, self.width, *looks.shape[3:]), looks.dtype)
+        band = np.empty((self.height, self.width, *tiles.shape[3:]), tiles.dtype)
         height, trim = self._piece_height, self._overlap // 2
         for index, (top, left) in enumerate(self._corners):
-            look, strip = divmod(index, self.strips)
-            piece = looks[look, strip * height : (strip + 1) * height]
+            tile, strip = divmod(index, self.strips)
+            piece = tiles[tile, strip * height : (strip + 1) * height]
             down, across = (trim if start else 0 for start in (top, left))
             band[top + down : top + height, left + across : left + self.size] = piece[
                 down:, across:
@@ -106,7 +106,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Region:
+class RotatedBox:
     """A rectangle in a picture, at any angle."""
 
     corners: NDArray[np.float64]
@@ -127,7 +127,7 @@ class Region:
         length, breadth = np.linalg.norm(self.corners[1:] - self.corners[0], axis=1)
         return float(length), float(breadth)
 
-    def pixels_in(self, pixels: Pixels, layout: Layout) -> Pixels:
+    def pixels_in(self, pixels: Pixels, layout: TileLayout) -> Pixels:
         """The band that shows this region. Beyond the picture's edge, the picture is mirrored."""
         length, breadth = self.sides
         corners, shape = self.corners, np.array(pixels.shape[1::-1])
@@ -138,12 +138,12 @@ class Region:
         size, warp = (layout.width, layout.height), _warp(corners, layout)
         return np.asarray(cv2.warpAffine(pixels, warp, size, borderMode=cv2.BORDER_REFLECT))
 
-    def mask_in(self, mask: Mask, layout: Layout, border: int = cv2.BORDER_CONSTANT) -> Mask:
+    def mask_in(self, mask: Mask, layout: TileLayout, border: int = cv2.BORDER_CONSTANT) -> Mask:
         """The band of a mask. By default it is zero beyond the picture's edge."""
         size, warp = (layout.width, layout.height), _warp(self.corners, layout)
         return np.asarray(cv2.warpAffine(mask, warp, size, None, cv2.INTER_NEAREST, border))
 
-    def mask_from(self, band: Mask, layout: Layout, shape: tuple[int, ...]) -> Mask:
+    def mask_from(self, band: Mask, layout: TileLayout, shape: tuple[int, ...]) -> Mask:
         """Lay a band's mask back on a picture of this shape, with zeros around it."""
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
         return np.asarray(
@@ -165,7 +165,7 @@ def resize_mask(mask: Mask, shape: tuple[int, ...]) -> Mask:
     return np.asarray(cv2.resize(mask, shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT))
 
 
-def _warp(corners: NDArray[np.float64], layout: Layout) -> NDArray[np.float64]:
+def _warp(corners: NDArray[np.float64], layout: TileLayout) -> NDArray[np.float64]:
     """The affine map from a picture's pixels to the band's."""
     band = np.array([(0, 0), (layout.width, 0), (0, layout.height)])
     # OpenCV puts a pixel's centre at whole numbers, and so a picture's corner at minus a half.

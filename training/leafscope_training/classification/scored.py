@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from leafscope.classification.decision import Decision, Look, cascade, decide
+from leafscope.classification.decision import Decision, PassOutput, cascade, decide
 from leafscope.domain.labels import HEALTHY, NO_LEAF, condition_of, crop_of
 from leafscope.models.manifest import Label, Pass
 
@@ -32,10 +32,10 @@ def novelty_of(label: str, taught: Collection[str]) -> Novelty:
 
 
 @dataclass(frozen=True)
-class SeenPhoto:
+class ScoredPhoto:
     """One photo with every pass's look at it."""
 
-    looks: list[Look]
+    pass_outputs: list[PassOutput]
     label: str
     novelty: Novelty = Novelty.NOTHING
     shows_a_leaf: bool = True
@@ -46,4 +46,4 @@ class SeenPhoto:
 
     def replay(self, passes: Sequence[Pass], labels: Sequence[Label]) -> Decision:
         """What the service would decide."""
-        return decide(*cascade(passes, self.looks, self.shows_a_leaf), labels)
+        return decide(*cascade(passes, self.pass_outputs, self.shows_a_leaf), labels)

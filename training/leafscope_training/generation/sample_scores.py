@@ -13,16 +13,16 @@ from leafscope.domain.leaves import Specimen
 from leafscope.execution.parallel import in_parallel
 from leafscope.imaging import Pixels, read, resize
 from leafscope.models.runtime import Floats
-from leafscope_training.dataset.manifest import Photo
+from leafscope_training.dataset.manifest import LabelledPhoto
 
 _REAL_A_LABEL = 40
 _THUMBNAIL = 16
 
 
-class Critic:
+class SampleScorer:
     """Real photos are reduced to the generator's size first, so blur alone counts for nothing."""
 
-    def __init__(self, photos: Mapping[str, Sequence[Photo]], size: int) -> None:
+    def __init__(self, photos: Mapping[str, Sequence[LabelledPhoto]], size: int) -> None:
         self._classifier = Classifier.load()
         self._known = {each.label for each in self._classifier.describe_model().labels}
         self._real, self._spreads = {}, {}
@@ -39,7 +39,7 @@ class Critic:
         within = [polynomial_kernel(x)[~np.eye(len(x), dtype=bool)].mean() for x in (real, fake)]
         return float(sum(within) - 2 * polynomial_kernel(real, fake).mean())
 
-    def judge(self, label: str, samples: Sequence[Pixels]) -> tuple[float, float]:
+    def score(self, label: str, samples: Sequence[Pixels]) -> tuple[float, float]:
         """The share that is recognised as the label, and their spread over that of real photos.
 
         A label that the classifier does not know is recognised by the nearest real photo.
