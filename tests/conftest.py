@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from leafscope.client import Client
 from processes import server
+from sure_classifier import sure_classifier
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -15,6 +16,17 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def client():
     return Client()
+
+
+@pytest.fixture(scope="session")
+def sure_bundle(tmp_path_factory):
+    """A classifier bundle that answers every leaf as diseased."""
+    return sure_classifier(tmp_path_factory.mktemp("sure") / "classifier")
+
+
+@pytest.fixture(scope="session")
+def sure_client(sure_bundle):
+    return Client(classifier=sure_bundle)
 
 
 @pytest.fixture(scope="session")

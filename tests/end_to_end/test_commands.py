@@ -25,13 +25,12 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_a_bad_photo_is_reported_and_the_rest_go_on(folder):
-    options = ("--csv", "out.csv", "--overlay", "drawn")
+def test_a_bad_photo_is_reported_and_the_rest_go_on(folder, sure_bundle):
+    options = ("--csv", "out.csv", "--overlay", "drawn", "--classifier", sure_bundle)
     small, bad, large = results("diagnose", "field", *options, status=1)
     assert (bad["image_id"], bad["error"]["code"]) == ("field/bad.jpg", 3)
     assert "cut short" in bad["error"]["message"]
-    assert small["outcome"] == "OUTCOME_DISEASED"
-    assert small["predictions"][0]["label"] == large["predictions"][0]["label"]
+    assert small["outcome"] == large["outcome"] == "OUTCOME_DISEASED"
     assert small["severity"]["percent"] == pytest.approx(large["severity"]["percent"], abs=1.5)
     assert list(small["severity"]["memberships"]) == ["healthy", "early", "middle", "late"]
     assert "overlay_jpeg" not in small

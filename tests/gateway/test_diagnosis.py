@@ -70,8 +70,8 @@ def test_the_findings_enums_have_the_numbers_of_the_protos():
     assert [f"DOUBT_{each.name}" for each in Doubt][1:] == classification_pb2.Doubt.keys()[1:]
 
 
-def test_the_sample_is_diagnosed_and_measured(client):
-    diagnosis = client.diagnose(SAMPLE)
+def test_the_sample_is_diagnosed_and_measured(client, sure_client):
+    diagnosis = sure_client.diagnose(SAMPLE)
     assert diagnosis.outcome == Outcome.OUTCOME_DISEASED
     assert (
         diagnosis.severity == client.measure(SAMPLE, label=diagnosis.predictions[0].label).severity

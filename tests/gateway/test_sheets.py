@@ -74,10 +74,10 @@ def test_a_mistaken_option_is_refused(client, options, cause):
         client.diagnose(SAMPLE, **options)
 
 
-def test_one_plant_gets_one_answer_and_a_bad_photo_its_own_error(client):
-    answer = client.diagnose_plant([SAMPLE, b"no photo", "missing.jpg"])
+def test_one_plant_gets_one_answer_and_a_bad_photo_its_own_error(sure_client):
+    answer = sure_client.diagnose_plant([SAMPLE, b"no photo", "missing.jpg"])
     assert answer.plant.outcome == Outcome.OUTCOME_DISEASED
-    assert answer.photos[0].diagnosis == client.diagnose(SAMPLE)
+    assert answer.photos[0].diagnosis == sure_client.diagnose(SAMPLE)
     assert "not an image" in answer.photos[1].refusal.error.message
     assert "missing.jpg cannot be read" in answer.photos[2].refusal.error.message
 

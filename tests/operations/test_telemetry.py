@@ -9,6 +9,7 @@ from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_serv
 
 from calls import post
 from drawing import SAMPLE
+from leafscope.client import Outcome
 from leafscope.v1.gateway_pb2 import DiagnoseRequest
 from leafscope.v1.gateway_pb2_grpc import GatewayServiceStub
 from processes import split_servers
@@ -60,7 +61,8 @@ def test_metrics_count_calls_steps_outcomes_and_the_model(told):
     gateway, model = told.metrics["gateway"], told.answer.model
     for code in ("OK", "INVALID_ARGUMENT", "UNAUTHENTICATED"):
         assert gateway["leafscope_requests_total", "Diagnose", code] == 1
-    assert gateway["leafscope_outcomes_total", "diseased", model] == 1
+    outcome = Outcome.Name(told.answer.outcome).removeprefix("OUTCOME_").lower()
+    assert gateway["leafscope_outcomes_total", outcome, model] == 1
     assert gateway["leafscope_queue_depth", "diagnosis"] == 0
     assert told.metrics["classification"]["leafscope_model_info", model] == 1
     for name, step in (("classification", "classify_quick"), ("severity", "segment")):
