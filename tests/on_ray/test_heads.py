@@ -67,3 +67,10 @@ def test_a_head_with_the_rayjobs_settings_neither_reports_nor_asks_where_it_runs
             time.sleep(3)
         finally:
             kill_family(process)
+
+
+def test_a_worker_that_was_given_no_gpu_sees_none_and_nccl_keeps_to_loopback(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0,1")
+    with ray_cluster.connected(None):
+        seen = ray.get(ray.remote(lambda: dict(os.environ)).remote())
+    assert (seen["CUDA_VISIBLE_DEVICES"], seen["NCCL_SOCKET_IFNAME"]) == ("", "lo")

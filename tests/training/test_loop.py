@@ -1,72 +1,17 @@
-import subprocess
-import sys
-
 import keras
 import numpy as np
 import pytest
 import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
-from rich.progress import Progress
 
 from leafscope.errors import SetupError
 from leafscope_training.engine.cache import CachedExamples
-from leafscope_training.engine.checkpoints import FolderCheckpoints
-from leafscope_training.engine.devices import building_in, check_gpus, frozen
+from leafscope_training.engine.devices import check_gpus, frozen
 from leafscope_training.engine.examples import FILLER, shares
-from leafscope_training.engine.loop import DivergedError, Trainer
+from leafscope_training.engine.loop import DivergedError
 from leafscope_training.networks.network import Network
-from leafscope_training.recipes.recipe import PassRecipe
-
-QUIET = Progress(disable=True)
-
-
-class Sums:
-    """Random vectors and their sums."""
-
-    varies, draws = True, 0
-
-    def __init__(self, count=50):
-        self.count = count
-
-    def __len__(self):
-        return self.count
-
-    def draw(self, index, rng):
-        self.draws += 1
-        vector = rng.normal(size=3).astype(np.float32)
-        return vector, vector.sum(keepdims=True)
-
-
-def loss_and_score(targets, outputs):
-    loss = keras.losses.mean_squared_error(targets, outputs)
-    return loss, -loss
-
-
-def fit(folder, strategy=None, stop_after=None, policy="float32", plain=None, **settings):
-    strategy = strategy or tf.distribute.get_strategy()
-    with strategy.scope(), building_in(policy):
-        model = keras.Sequential([keras.Input((3,)), keras.layers.Dense(1, None, False, "zeros")])
-    settings = {"epochs": 6, "batch_size": 8, "learning_rate": 0.2} | settings
-    recipe = PassRecipe(network="linear", size=1, **settings)
-    checkpoints = FolderCheckpoints(folder)
-    trainer = Trainer(
-        strategy,
-        model,
-        loss_and_score,
-        recipe,
-        Sums(),
-        Sums(),
-        polish=plain or Sums(),
-        checkpoints=checkpoints,
-        seed=0,
-    )
-    epochs = []
-    for epoch in trainer.epochs(QUIET):
-        epochs.append(epoch)
-        if epoch.number == stop_after:
-            break
-    return epochs, model.get_weights()[0].ravel()
+from linear_model import QUIET, Sums, fit
 
 
 def test_polish_follows_the_same_main_epochs_with_its_own_examples_and_rate(tmp_path):
@@ -99,27 +44,6 @@ def test_a_resumed_run_ends_exactly_where_an_unbroken_one_does(tmp_path):
     unbroken, expected = fit(tmp_path / "unbroken")
     assert ([each.number for each in rest], first + rest) == ([3, 4, 5, 6], unbroken)
     assert (weights == expected).all()
-
-
-def test_two_replicas_match_one_on_a_global_batch_that_they_cannot_halve(tmp_path):
-    settings = {"optimizer": "sgd", "learning_rate": 0.01, "epochs": 2, "batch_size": 7}
-    # Devices can be split only before TensorFlow starts, so this needs a process of its own.
-    script = f"""
-import pathlib, runpy, numpy as np, tensorflow as tf
-cpu = tf.config.list_physical_devices("CPU")[0]
-tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
-fit = runpy.run_path({__file__!r})["fit"]
-two = tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
-epochs, weights = fit(pathlib.Path("two"), two, **{settings})
-np.save("two.npy", [*weights, epochs[-1].train_loss, epochs[-1].val_loss])
-half = {{"optimizer": "sgd", "learning_rate": 0.2, "momentum": 0, "epochs": 8}}
-np.save("half.npy", fit(pathlib.Path("half"), two, policy="mixed_float16", **half)[1])
-"""
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
-    epochs, weights = fit(tmp_path / "one", **settings)
-    expected = [*weights, epochs[-1].train_loss, epochs[-1].val_loss]
-    assert np.load(tmp_path / "two.npy") == pytest.approx(expected, abs=1e-5)
-    assert np.load(tmp_path / "half.npy") == pytest.approx([1, 1, 1], abs=0.05)
 
 
 @given(st.integers(1, 200), st.integers(1, 40), st.integers(1, 9))

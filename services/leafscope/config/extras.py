@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from leafscope.errors import SetupError
 
 _MODULES = {
-    "train": ("tensorflow", "keras_hub", "sklearn", "ray", "kubernetes"),
+    "train": ("tensorflow", "keras_hub", "sklearn", "ray", "optuna", "kubernetes"),
     "tfserving": ("tensorflow_serving",),
 }
 

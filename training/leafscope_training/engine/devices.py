@@ -21,10 +21,27 @@ from leafscope_training.networks.network import Network
 _FIRST_WITH_BFLOAT16 = (8, 0)
 
 
-def local_strategy() -> tf.distribute.Strategy:
-    """Mirrored over this process's GPUs, where it has several."""
-    several = len(tf.config.list_logical_devices("GPU")) > 1
-    return tf.distribute.MirroredStrategy() if several else tf.distribute.get_strategy()
+@cache
+def local_strategy(kind: str = "GPU") -> tf.distribute.Strategy:
+    """Train on all of this process's devices of one kind, with a copy of the model on each.
+
+    A process keeps one strategy: a second would reuse the first one's all-reduce keys, and fail
+    on a model of another shape.
+    """
+    found = [each.name for each in tf.config.list_logical_devices(kind)]
+    return tf.distribute.MirroredStrategy(found) if found[1:] else tf.distribute.get_strategy()
+
+
+def worker_strategy(gpus: int) -> tf.distribute.Strategy:
+    """Train together with the other workers that `TF_CONFIG` lists.
+
+    Workers with GPUs sum their gradients with NCCL, which TensorFlow uses only when asked to.
+    """
+    ways = tf.distribute.experimental.CommunicationImplementation
+    options = tf.distribute.experimental.CommunicationOptions(
+        implementation=ways.NCCL if gpus else ways.AUTO
+    )
+    return tf.distribute.MultiWorkerMirroredStrategy(communication_options=options)
 
 
 def check_gpus(given: int) -> None:

@@ -10,6 +10,7 @@ import tensorflow as tf
 from rich.progress import Progress
 
 from leafscope.errors import SetupError
+from leafscope_training.engine import replicas
 from leafscope_training.engine.checkpoints import Checkpoints, Epoch, State
 from leafscope_training.engine.examples import Examples, Indices, batches, shares
 from leafscope_training.engine.optimizers import optimizer_for
@@ -56,8 +57,15 @@ class Trainer:
             )
             self._optimizer.build(model.trainable_variables)
         self._loss_and_score = tf.function(loss_and_score, jit_compile=True, autograph=False)
-        # XLA cannot compile the all-reduce between replicas, so the update stays outside.
-        self._gradients = tf.function(self._replica_gradients, jit_compile=xla, autograph=False)
+        several = strategy.num_replicas_in_sync > 1
+        self._shares_overflow = scaled and several
+        # An all-reduce cannot run inside a compiled function. So the update stays outside it, and
+        # a model whose batch normalisation spans the replicas is not compiled at all.
+        self._gradients = (
+            self._replica_gradients
+            if several and replicas.synchronise_batch_norm(model)
+            else tf.function(self._replica_gradients, jit_compile=xla, autograph=False)
+        )
         self._train_step = self._distributed(self._replica_step)
         self._val_step = self._distributed(self._replica_sums)
 
@@ -135,5 +143,7 @@ class Trainer:
 
     def _replica_step(self, *batch: tf.Tensor) -> tf.Tensor:
         sums, gradients = self._gradients(*batch)
+        if self._shares_overflow:
+            gradients = replicas.share_overflow(gradients)
         self._optimizer.apply(gradients, self._model.trainable_variables)
         return sums

@@ -13,7 +13,6 @@ from typing import Any
 
 import psutil
 import ray.train
-import tensorflow as tf
 from ray.train.tensorflow import TensorflowTrainer
 from ray.util.queue import Queue
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
@@ -69,9 +68,10 @@ def train_on_ray(
 
 def _work(config: dict[str, Any]) -> None:
     os.environ.pop("TF_USE_LEGACY_KERAS", None)  # Ray asks for Keras 2, whose `fit` it expects.
-    strategy, job = tf.distribute.MultiWorkerMirroredStrategy(), config["job"]
+    job, gpus = config["job"], len(ray.get_gpu_ids())
+    devices.check_gpus(gpus)
+    strategy = devices.worker_strategy(gpus)
     _keep_to_loopback()
-    devices.check_gpus(len(ray.get_gpu_ids()))
     progress = Progress(disable=True)
     trained, trainer = job.start(progress, strategy, _RayCheckpoints())
     say = config["lines"].put

@@ -13,6 +13,10 @@ from leafscope.execution.parallel import usable_cores
 
 # The workers' own output is in Ray's log folder.
 _QUIET = {"logging_level": "error", "log_to_driver": False}
+# Otherwise Ray shows every GPU to a worker that was given none, and TensorFlow takes them all.
+_IN_WORKERS = {"RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "1"}
+# NCCL would listen on the machine's network interface.
+_IN_LOCAL_WORKERS = _IN_WORKERS | {"NCCL_SOCKET_IFNAME": "lo"}
 
 
 @contextmanager
@@ -29,7 +33,7 @@ def connected(
         address = None
     if address:
         try:
-            ray.init(address, **_QUIET)
+            ray.init(address, runtime_env={"env_vars": _IN_WORKERS}, **_QUIET)
         except ConnectionError as error:
             raise SetupError(f"there is no Ray cluster at {address}") from error
     else:
@@ -58,4 +62,11 @@ def _start_head(cores: int) -> None:
     # Without this, Ray would make a token and leave it in the user's home folder.
     os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex())
     with patch("ray._private.services.start_api_server", return_value=("", None)):
-        ray.init("local", num_cpus=cores, resources={"TPU": 0}, include_dashboard=False, **_QUIET)
+        ray.init(
+            "local",
+            num_cpus=cores,
+            resources={"TPU": 0},
+            include_dashboard=False,
+            runtime_env={"env_vars": _IN_LOCAL_WORKERS},
+            **_QUIET,
+        )
