@@ -14,7 +14,7 @@ PROTOC = PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -Iprotos \
 	protos/leafscope/v1/*.proto
 
 .PHONY: demo test lint breaking test-external test-ray test-cluster protos references constraints \
-	encoder finder classifier segmenter generator comparison stages new-crop figures \
+	encoder finder classifier segmenter generator comparison dcnn stages new-crop figures \
 	bench bench-augmentation bench-ablation bench-search bench-pipeline bench-overload bench-soak \
 	bench-classifier bench-features bench-sheets bench-survey bench-teaching
 
@@ -78,6 +78,9 @@ encoder: $(VENV)/.dev
 
 comparison: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.comparison "$(NEED_DATA)"
+
+dcnn: $(VENV)/.dev
+	$(BIN)/python -m benchmarks.dcnn "$(NEED_DATA)" $(EPOCHS)
 
 stages: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.stages "$(NEED_DATA)"
