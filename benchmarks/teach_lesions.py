@@ -20,10 +20,10 @@ from leafscope.domain.tissues import Tissue
 from leafscope.imaging.pixels import Mask
 from leafscope.leaves.finder import Finder
 from leafscope.models.loading import load
-from leafscope.severity.correction import Correction, evidence
+from leafscope.severity.correction import Correction, pixel_features
 from leafscope.severity.segmentation import Segmenter
 from leafscope.storage.tables import table_writer
-from leafscope.teaching.lesion_checking import readings_of
+from leafscope.teaching.lesion_checking import measure_sample
 from leafscope.teaching.lesions import learn
 from leafscope.teaching.marked_leaves import RATINGS, Sample, read_samples
 from leafscope.teaching.masks import LESION, MASK_SUFFIX, UNMARKED
@@ -66,7 +66,7 @@ def samples_of(photos: Sequence[RatedPhoto], segmenter: Segmenter) -> list[Sampl
 def gains(samples: Sequence[Sample], by_strokes: bool, segmenter: Segmenter) -> dict[str, object]:
     """The CCC on the other leaves, with the default and when taught."""
     rng = np.random.default_rng(0)
-    default = Correction(np.zeros(len(evidence(samples[0].leaves[0].view)), np.float32))
+    default = Correction(np.zeros(len(pixel_features(samples[0].leaves[0].scores)), np.float32))
     usable = [
         index
         for index, sample in enumerate(samples)
@@ -76,11 +76,14 @@ def gains(samples: Sequence[Sample], by_strokes: bool, segmenter: Segmenter) -> 
     layers = []
     for draw in draws:
         shown = [replace(samples[i], percent=None) if by_strokes else samples[i] for i in draw]
-        layers.append(learn(shown, None, segmenter.limits)[0] or default)
+        layers.append(learn(shown, None, segmenter.thresholds)[0] or default)
 
     true = np.array([sample.percent for sample in samples])
     found = np.array(
-        [[x.percent for x in readings_of(s, [default, *layers], segmenter.limits)] for s in samples]
+        [
+            [x.percent for x in measure_sample(s, [default, *layers], segmenter.thresholds)]
+            for s in samples
+        ]
     )
     before, after = np.transpose(
         [

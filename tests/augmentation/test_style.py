@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from drawing import SAMPLE, leaf, saved
-from leafscope.cli.augmenting import for_photos
+from leafscope.cli.augment_batch import for_photos
 from leafscope.errors import DeadlineError
 from leafscope.execution import calls
 from leafscope_training.synthesis.style import StyleTransfer

@@ -3,6 +3,7 @@
 from leafscope.cli import layouts
 from leafscope.cli.catalogue import only_crop, print_catalogue
 from leafscope.cli.display import Display
+from leafscope.messages.results import cells
 from leafscope.v1.classification_pb2 import DescribeModelResponse
 from leafscope.v1.gateway_pb2 import DiagnoseResponse
 
@@ -30,3 +31,15 @@ def test_a_crops_labels_are_listed_with_their_cause_signs_and_look_alikes(capsys
     for part in ("fungus", "[red]Pustules.", "model-written", "alikes: corn/blight", "maize"):
         assert part in shown
     assert "tea" not in shown
+
+
+def test_a_sheet_with_several_diseases_names_them_all(capsys):
+    def found(label, outcome="OUTCOME_DISEASED"):
+        return {"outcome": outcome, "predictions": [{"label": label}]}
+
+    leaves = [*map(found, ("a/rust", "a/spot", "a/rust")), found("a/guess", "OUTCOME_UNCERTAIN")]
+    sheet = DiagnoseResponse(**found("a/rust"), leaves=leaves)
+    with Display(layouts.DIAGNOSIS, ["a"], as_json=False) as display:
+        display.show(sheet)
+    assert capsys.readouterr().out.splitlines()[2] == "  Also found: a/spot."
+    assert cells(sheet)["other_diseases"] == "a/spot"

@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 
-from leafscope.severity.blades import dead_centres, refined, stalk_of
+from leafscope.severity.blades import dead_centres, refine_outline, stalk_of
 
 
 def discs(*placed):
@@ -17,19 +17,21 @@ def seen_as(leaf):
 
 def test_an_outline_that_is_a_little_off_moves_to_the_leafs_edge():
     leaf = discs((100, 100, 70, 1))
-    np.testing.assert_array_equal(refined(discs((103, 99, 69, 1)), seen_as(leaf), 0.04, 2), leaf)
+    np.testing.assert_array_equal(
+        refine_outline(discs((103, 99, 69, 1)), seen_as(leaf), 0.04, 2), leaf
+    )
 
 
 def test_a_touching_neighbour_is_never_taken_in():
     own, neighbour = discs((100, 100, 70, 1)), discs((200, 100, 60, 1))
-    blade = refined(own, seen_as(own | neighbour), 0.04, 2)
+    blade = refine_outline(own, seen_as(own | neighbour), 0.04, 2)
     assert np.sum(blade != own) < 0.002 * own.sum()
 
 
 def test_a_clear_hole_is_left_out_and_a_doubtful_one_is_not():
     outline, hole = discs((100, 100, 70, 1)), discs((100, 100, 10, 1)) > 0
     for log_odds, kept in ((-9, 0), (-1, 1)):
-        blade = refined(outline, np.where(hole, log_odds, seen_as(outline)), 0.04, 2)
+        blade = refine_outline(outline, np.where(hole, log_odds, seen_as(outline)), 0.04, 2)
         assert np.all(blade[hole] == kept)
 
 

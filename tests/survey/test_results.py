@@ -5,7 +5,7 @@ from leafscope.messages.results import DIAGNOSIS_COLUMNS, as_json, leaf_columns,
 from leafscope.storage.tables import read_table, table_writer
 from leafscope.survey.cautions import cautions
 from leafscope.survey.results import read_results
-from leafscope.survey.review import suspects
+from leafscope.survey.review import flag_leaves
 from leafscope.v1.gateway_pb2 import DiagnoseResponse
 
 TABLE = "photo,plot,day\nsheet.jpg,North,7\none.jpg,North,7\n"
@@ -60,7 +60,7 @@ def test_each_leaf_counts_once_in_whatever_files_it_comes(summarised, results):
     assert (visit.photos, visit.assessed, visit.measured) == (2, 3, 3)
     assert (visit.incidence_percent, visit.mean_severity_percent) == (66.667, 30)
     assert (summary.results.classifiers, summary.results.segmenters) == (["c/1"], ["s/2"])
-    assert [(each.leaf.number, each.reason) for each in suspects(summary.survey)] == [
+    assert [(each.leaf.number, each.reason) for each in flag_leaves(summary.survey)] == [
         (2, "Wide range: 50 to 80%"),
         (1, "Plot's median is 20.0%"),
         (3, "Not measured"),

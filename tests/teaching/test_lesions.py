@@ -68,7 +68,9 @@ def test_marks_of_one_kind_on_one_leaf_do_not_spread_over_it():
     strokes = np.where(truth == 2, truth, np.uint8(UNMARKED))
     searched = SearchedPhoto.search(Photo.of(pixels), meter.find_leaves)
     samples = samples_in("leaf", searched, strokes, meter.segmenter)
-    taught = meter.with_correction(fit_unchecked(samples, None, meter.segmenter.limits), "mine/1")
+    taught = meter.with_correction(
+        fit_unchecked(samples, None, meter.segmenter.thresholds), "mine/1"
+    )
     before, after = (
         measure_photo(Photo.of(pixels), m).severity.measurement for m in (meter, taught)
     )
@@ -103,6 +105,14 @@ def test_bad_input_is_explained_and_nothing_is_written(tmp_path, ratings, mask, 
     with pytest.raises(InvalidInputError, match=message):
         teach_lesions(folder, tmp_path / "out")
     assert [each.name for each in tmp_path.iterdir()] == ["leaves"]
+
+
+def test_a_photo_with_an_unusable_mask_is_named_and_left_out(tmp_path):
+    folder = rated(tmp_path / "leaves", counts=[1, 3, 6, 9])
+    saved(folder / "1.png.mask.png", np.ones((100, 100), np.uint8))
+    result = teach_lesions(folder, tmp_path / "out")
+    assert [each.name for each in result.comparisons] == ["3.png", "6.png", "9.png"]
+    assert "is 100 x 100 pixels" in result.skipped[0]
 
 
 def test_a_folder_of_the_users_own_is_never_replaced(tmp_path):

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from drawing import leaf, saved
 from leafscope.errors import InvalidInputError, SetupError
 from leafscope.imaging import resize
-from leafscope_training.dataset.discovery import discover, label_from
+from leafscope_training.dataset.discovery import discover
+from leafscope_training.dataset.label_names import label_from
 from leafscope_training.dataset.manifest import LabelledPhoto, read_manifest
 from leafscope_training.dataset.scanning import scan
-from leafscope_training.dataset.splits import leaves_of, split
+from leafscope_training.dataset.splits import group_by_leaf, split
 from leafscope_training.dataset.stages import StageLabeller
 
 
@@ -127,7 +128,7 @@ def test_no_leaf_is_in_two_splits_and_no_photo_is_lost(rows):
     photos = [
         LabelledPhoto(Path(str(n)), label, s, group=str(g)) for n, (label, g, s) in enumerate(rows)
     ]
-    splits = {photo.path: photo.split for photo in split(leaves_of(photos, []), seed=0)}
+    splits = {photo.path: photo.split for photo in split(group_by_leaf(photos, []), seed=0)}
     assert len(splits) == len(photos)
     assert len({(p.group, splits[p.path]) for p in photos}) == len({p.group for p in photos})
 

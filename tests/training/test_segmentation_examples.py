@@ -64,7 +64,7 @@ def test_training_examples_have_the_asked_size_and_follow_the_seed(data):
 def test_a_validation_example_keeps_the_published_share_of_lesion(data):
     examples = ValidationTiles(list_sources(data, "val"), 96)
     _, marked = examples.draw(0, np.random.default_rng(0))
-    share = np.sum(marked == labels.LESION) / labels.is_leaf(marked).sum()
+    share = np.sum(marked == labels.ANY_LESION) / labels.is_leaf(marked).sum()
     assert share == pytest.approx(np.sum(SPOTTED_LEAF == 2) / HEALTHY_LEAF.sum(), abs=0.004)
 
 
@@ -72,7 +72,7 @@ def test_masks_alone_are_enough_to_train_on(data):
     (data / "photos" / "manifest.csv").unlink()
     examples, rng = training_tiles(data), np.random.default_rng(0)
     drawn = [examples.draw(index, rng)[1] for index in range(len(examples))]
-    assert any(labels.within(each, labels.LESION).any() for each in drawn)
+    assert any(labels.within(each, labels.ANY_LESION).any() for each in drawn)
 
 
 def test_a_cached_looks_patches_stay_on_their_pixels_when_it_is_cropped_and_turned():
@@ -108,18 +108,18 @@ def test_synthetic_lesions_of_every_kind_stay_on_the_leaf():
 def test_the_colour_rules_label_what_is_clear_and_leave_the_rim_open(rule, colour, label):
     marked = rule(np.array([*COLOURS[:2], colour], np.uint8)[SPOTTED_LEAF], HEALTHY_LEAF)
     spot, blade, rim = marked[40, 40], marked[60, 60], marked[48, 9]
-    assert (spot, blade) == (label, labels.HEALTHY)
+    assert (spot, blade) == (label, labels.HEALTHY_TISSUE)
     assert rim & label
-    assert rim & labels.HEALTHY
+    assert rim & labels.HEALTHY_TISSUE
 
 
 @pytest.mark.parametrize(
     ("label", "allowed"),
     [
         (labels.BACKGROUND, [Tissue.BACKGROUND]),
-        (labels.HEALTHY, [Tissue.HEALTHY]),
+        (labels.HEALTHY_TISSUE, [Tissue.HEALTHY]),
         (labels.YELLOW, [Tissue.YELLOW]),
-        (labels.LESION, [Tissue.DEAD, Tissue.YELLOW, Tissue.COVERED]),
+        (labels.ANY_LESION, [Tissue.DEAD, Tissue.YELLOW, Tissue.COVERED]),
         (labels.NOT_LESION, [Tissue.BACKGROUND, Tissue.HEALTHY]),
         (labels.UNKNOWN, list(Tissue)),
     ],

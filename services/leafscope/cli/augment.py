@@ -41,7 +41,7 @@ def augment(
 
     from functools import partial
 
-    from leafscope.cli import augmenting
+    from leafscope.cli import augment_batch
     from leafscope.client import Client
 
     with Client(
@@ -51,9 +51,9 @@ def augment(
             client.augment, method=method, count=count, seed=seed, size=size, steps=steps
         )
         if label:
-            orders = augmenting.for_labels(label, client)
+            jobs = augment_batch.for_labels(label, client)
         else:
-            orders = augmenting.for_photos(
+            jobs = augment_batch.for_photos(
                 paths or [], out, client if method == "style" else None, seed
             )
-        augmenting.run(orders, make, out, as_json=as_json, one_at_a_time=method == "style")
+        augment_batch.run(jobs, make, out, as_json=as_json, one_at_a_time=method == "style")

@@ -32,7 +32,7 @@ from leafscope.imaging.pages import Page, pages_of
 from leafscope.messages.results import Result, refusal
 from leafscope.v1.gateway_pb2 import DiagnoseResponse, Refusal
 
-Source: TypeAlias = str | Page
+PhotoOrPage: TypeAlias = str | Page
 """A photo's path, or one page of a file."""
 
 _OUTAGE_CODES = {each.code for each in OUTAGES}
@@ -78,13 +78,13 @@ class Batch:
         self.retries = retry_policy(len(self.photos))
         self._counts = Counter[str]()
 
-    def run(self, work: Callable[[Source], Result], settings: Mapping[str, str] = {}) -> None:
+    def run(self, work: Callable[[PhotoOrPage], Result], settings: Mapping[str, str] = {}) -> None:
         """Call `work` for each photo, on every core. `settings` is what its results depend on."""
         self.report(partial(self._attempt, work), settings)
 
     def report(
         self,
-        result_of: Callable[[Source], Result],
+        result_of: Callable[[PhotoOrPage], Result],
         settings: Mapping[str, str],
         *,
         shown: bool = True,
@@ -119,7 +119,7 @@ class Batch:
     def _go_through(
         self,
         keys: list[Key],
-        result_of: Callable[[Source], Result],
+        result_of: Callable[[PhotoOrPage], Result],
         record: Recording | None,
         shown: bool,
     ) -> None:
@@ -145,7 +145,7 @@ class Batch:
                 if shown:
                     display.show(result)
 
-    def _attempt(self, work: Callable[[Source], Result], photo: Source) -> Result:
+    def _attempt(self, work: Callable[[PhotoOrPage], Result], photo: PhotoOrPage) -> Result:
         try:
             return self.retries.run(partial(work, photo), _lacks_severity)
         except (SetupError, UnauthenticatedError):
@@ -180,7 +180,7 @@ def _status(result: Result) -> str:
     return "failed" if _lacks_severity(result) else "read"
 
 
-def _keys(photos: list[Source]) -> list[Key]:
+def _keys(photos: list[PhotoOrPage]) -> list[Key]:
     seen, keys = Counter[str](), []
     for name in map(name_of, photos):
         keys.append(Key(name, seen[name]))

@@ -96,6 +96,7 @@ def _notes(found: Cells) -> list[str]:
     is_partly_sure = found.get("outcome") == "uncertain" and any(sure)
     notes = [
         is_partly_sure and f"Sure of this much: {', '.join(filter(None, sure))}.",
+        found.get("other_diseases") and f"Also found: {found['other_diseases']}.",
         found.get("reason"),
         found.get("outcome") != "no_leaf" and found.get("severity_reason"),
     ]

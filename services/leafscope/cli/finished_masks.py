@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from leafscope.cli.batch import Batch, Source
+from leafscope.cli.batch import Batch, PhotoOrPage
 from leafscope.cli.pictures import relative_names
 from leafscope.client.photos import image_fields
 from leafscope.domain.options import MeasureOptions
@@ -25,7 +25,7 @@ def measure_by_masks(batch: Batch, folder: Path, rule: Rule, request: Mapping[st
         include_lesions=request["include_lesions"],
     )
 
-    def measure(source: Source) -> MeasureResponse:
+    def measure(source: PhotoOrPage) -> MeasureResponse:
         sent = MeasureRequest(**image_fields(source))
         mask = folder / f"{names[str(source)]}{MASK_SUFFIX}"
         with opened(sent.image, sent.image_id) as photo:

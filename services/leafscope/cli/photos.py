@@ -34,8 +34,9 @@ def diagnose(
 ) -> None:
     """Name each leaf's crop and disease, and measure and grade its lesions."""
     from leafscope.classification.hints import crop_among
-    from leafscope.cli import checks, layouts
+    from leafscope.cli import layouts, rule_warnings
     from leafscope.cli.batch import Batch, Outputs
+    from leafscope.cli.measuring_options import measuring_options
     from leafscope.cli.plant import report_plant
     from leafscope.cli.run_settings import run_settings
     from leafscope.client import Client
@@ -53,17 +54,17 @@ def diagnose(
         masks=masks,
         resume=resume,
     )
-    request = {"fast": fast, **checks.measuring_options(region, dpi, reference_cm2, outputs)}
-    batch, book = Batch(paths, layouts.DIAGNOSIS, outputs), Rules(rules)
+    request = {"fast": fast, **measuring_options(region, dpi, reference_cm2, outputs)}
+    batch, rulebook = Batch(paths, layouts.DIAGNOSIS, outputs), Rules(rules)
     bundles: dict[str, Any] = {"finder": finder, "classifier": classifier, "segmenter": segmenter}
     with Client(server, rules=rules, **bundles) as client:
         if crop or rules:
             labels = [each.label for each in batch.retries.run(client.describe_model).labels]
             crop = crop and crop_among(crop, labels)
             if rules:
-                checks.warn_of_unreachable_rules(rules, book, labels)
+                rule_warnings.warn_of_unreachable_rules(rules, rulebook, labels)
         request["crop"] = crop
-        settings = run_settings("diagnose", request, bundles, book, server)
+        settings = run_settings("diagnose", request, bundles, rulebook, server)
         if one_plant:
             report_plant(
                 batch, partial(client.diagnose_plant, **request), settings, as_json=as_json
@@ -106,9 +107,10 @@ def severity(
     segmenter: options.Segmenter = None,
 ) -> None:
     """Measure and grade the lesions on leaves of any crop."""
-    from leafscope.cli import checks, layouts
-    from leafscope.cli.batch import Batch, Outputs, Source
+    from leafscope.cli import layouts, rule_warnings
+    from leafscope.cli.batch import Batch, Outputs, PhotoOrPage
     from leafscope.cli.finished_masks import measure_by_masks
+    from leafscope.cli.measuring_options import measuring_options
     from leafscope.cli.run_settings import run_settings
     from leafscope.client import Client
     from leafscope.errors import InvalidInputError
@@ -129,12 +131,12 @@ def severity(
     request: dict[str, Any] = {
         "label": label,
         "method": method_named(method),
-        **checks.measuring_options(region, dpi, reference_cm2, outputs),
+        **measuring_options(region, dpi, reference_cm2, outputs),
     }
-    book = Rules(rules)
-    rule = book.find(label, request["method"])
+    rulebook = Rules(rules)
+    rule = rulebook.find(label, request["method"])
     if rules:
-        checks.warn_of_unused_rules(rules, book, rule)
+        rule_warnings.warn_of_unused_rules(rules, rulebook, rule)
     batch = Batch(paths, layouts.SEVERITY, outputs)
     if from_masks:
         if region or reference_cm2 or masks or resume or request["method"] != DEFAULT_METHOD:
@@ -148,14 +150,14 @@ def severity(
     # A rule file is applied here, so that it holds against a server too, which needs no label then.
     sent: dict[str, Any] = {**request, "label": "" if rules else label}
 
-    def measure(photo: Source) -> MeasureResponse:
+    def measure(photo: PhotoOrPage) -> MeasureResponse:
         result = client.measure(photo, **sent)
         if rules:
             regrade(result, rule)
         return result
 
     with Client(server, **bundles) as client:
-        batch.run(measure, run_settings("severity", request, bundles, book, server))
+        batch.run(measure, run_settings("severity", request, bundles, rulebook, server))
     raise Exit(batch.exit_status)
 
 

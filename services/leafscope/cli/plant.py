@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from leafscope.cli.batch import Batch, Source
+from leafscope.cli.batch import Batch, PhotoOrPage
 from leafscope.cli.display import print_json, print_plant
 from leafscope.messages.results import Result
 from leafscope.v1.gateway_pb2 import DiagnosePlantResponse
@@ -11,7 +11,7 @@ from leafscope.v1.gateway_pb2 import DiagnosePlantResponse
 
 def report_plant(
     batch: Batch,
-    diagnose_plant: Callable[[list[Source]], DiagnosePlantResponse],
+    diagnose_plant: Callable[[list[PhotoOrPage]], DiagnosePlantResponse],
     settings: Mapping[str, str],
     *,
     as_json: bool,
@@ -21,7 +21,7 @@ def report_plant(
         partial(diagnose_plant, batch.photos),
         incomplete=lambda answer: any(each.diagnosis.severity_failed for each in answer.photos),
     )
-    results: dict[Source, Result] = {
+    results: dict[PhotoOrPage, Result] = {
         photo: each.refusal if each.HasField("refusal") else each.diagnosis
         for photo, each in zip(batch.photos, answer.photos, strict=True)
     }

@@ -90,7 +90,7 @@ class LeafMeasurer:
         if not segmentation.tissues.any():
             return unmeasured(cut, _NO_LEAF)
         measurement = replace(
-            areas.measured(segmentation, cut.placement.window, self._searched.photo.frame),
+            areas.measure_areas(segmentation, cut.placement.window, self._searched.photo.frame),
             cm2_per_pixel=self._scale,
             method=self._method,
             model=segmented.model,

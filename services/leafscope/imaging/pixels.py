@@ -38,3 +38,8 @@ def scale_to(pixels: Pixels, side: int) -> Pixels:
     height, width = pixels.shape[:2]
     scale = side / max(height, width)
     return resize(pixels, max(1, round(width * scale)), max(1, round(height * scale)))
+
+
+def resize_mask(mask: Mask, shape: tuple[int, ...]) -> Mask:
+    """Stretch a mask to the height and width in `shape`, without blending its values."""
+    return np.asarray(cv2.resize(mask, shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT))

@@ -40,7 +40,7 @@ _MEASUREMENT = (
 _LATER = ("leaf_count", *_AREAS, *_TISSUE_SHARES, *_INTERVAL, "segmenter")
 DIAGNOSIS_COLUMNS = (
     *("image_id", *_FINDING, *_MEASUREMENT, "error"),
-    *(*_LATER, "classifier", "sure_crop", "sure_diseased", "unconfirmed_stage"),
+    *(*_LATER, "classifier", "sure_crop", "sure_diseased", "unconfirmed_stage", "other_diseases"),
 )
 SEVERITY_COLUMNS = ("image_id", *_MEASUREMENT, "error", *_LATER)
 LESION_COLUMNS = ("image_id", "leaf", "lesion", *_BOX, "percent", "area_cm2")
@@ -84,6 +84,8 @@ def cells(result: Result) -> Cells:
         return found | {"error": result.error.message}
     if isinstance(result, ExplainResponse):
         return found | finding_cells(result.classification)
+    if isinstance(result, DiagnoseResponse) and (others := _other_diseases(result)):
+        found["other_diseases"] = "; ".join(others)
     return found | _photo_cells(result) | _own_cells(result)
 
 
@@ -133,6 +135,12 @@ def finding_cells(result: ClassifyResponse | DiagnoseResponse | DiagnosedLeaf) -
         "sure_crop": result.sure_crop,
         "sure_diseased": "yes" if result.sure_diseased else "",
     }
+
+
+def _other_diseases(photo: DiagnoseResponse) -> list[str]:
+    """The labels of the diseases on a photo's leaves, besides the one that names the photo."""
+    diseased = (leaf for leaf in photo.leaves if leaf.outcome == Outcome.OUTCOME_DISEASED)
+    return sorted({leaf.predictions[0].label for leaf in diseased} - {photo.predictions[0].label})
 
 
 def _leaves(result: DiagnoseResponse | MeasureResponse) -> list[DiagnosedLeaf | MeasuredLeaf]:

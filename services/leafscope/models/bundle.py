@@ -35,8 +35,8 @@ class Bundle:
         """Open the bundle in a folder, checking that it is for `task` if that is given."""
         if not (folder / MANIFEST).is_file():
             raise SetupError(
-                f"{folder} is not a bundle: it has no {MANIFEST}. Give the OUT/bundle "
-                "that `leafscope train` wrote, or the folder from `leafscope export`"
+                f"{folder} is not a bundle: it has no {MANIFEST}. Give the folder that "
+                "`leafscope teach` or `export` wrote, or the OUT/bundle of `leafscope train`"
             )
         manifest = Manifest.load(folder / MANIFEST)
         if task not in (None, manifest.task):
@@ -66,6 +66,26 @@ class Bundle:
                 f"{self.folder / name} is missing or has changed; copy the whole bundle again"
             )
         return path
+
+
+def replaceable_bundle(out: Path, name: str, task: TaskName) -> Manifest | None:
+    """Check that a new bundle may be written to `out`, and return the manifest that it replaces.
+
+    The folder must be absent, empty, or hold only an earlier version of the same model.
+    """
+    if out.exists() and not out.is_dir():
+        raise SetupError(f"{out} is a file; give a new folder for the bundle")
+    present = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
+    earlier = Bundle.open(out).manifest if MANIFEST in present else None
+    if earlier:
+        if (earlier.name, earlier.task) != (name, task):
+            raise SetupError(f"{out} holds the model {earlier.name}; choose another folder")
+        present -= {MANIFEST, *earlier.checksums}
+    if present:
+        raise SetupError(
+            f"{out} holds {min(present)}, which is no bundle's; choose an empty folder"
+        )
+    return earlier
 
 
 def _checksum(path: Path) -> str:

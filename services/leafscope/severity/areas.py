@@ -15,7 +15,7 @@ _LEAST_LESION_SHARE = 1e-4
 _LEAST_LESION_PIXELS = 2
 
 
-def measured(segmentation: Segmentation, window: Box, photo: Box) -> Measurement:
+def measure_areas(segmentation: Segmentation, window: Box, photo: Box) -> Measurement:
     """The areas in a tissue mask, which shows the part `window` of the photo."""
     tissues = segmentation.tissues
     pixel_area = window.width * window.height / tissues.size

@@ -16,7 +16,9 @@ _RINGED = 0.6
 """The share of a hole's surroundings that must be lesion for the hole to be its dead centre."""
 
 
-def refined(outline: Mask, leaf_log_odds: NDArray[np.floating], reach: float, trust: float) -> Mask:
+def refine_outline(
+    outline: Mask, leaf_log_odds: NDArray[np.floating], reach: float, trust: float
+) -> Mask:
     """Move the finder's outline to the edge that the network sees, by at most `reach` outwards.
 
     `reach` is a share of the square root of the leaf's area. Deep inside the outline, the

@@ -18,13 +18,13 @@ from leafscope.severity.scores import LeafScores
 
 CORRECTION_FILE = "correction.npz"
 FIRST_FEATURE = 10
-"""Where the network's features start among the terms of `evidence`."""
+"""Where the network's features start among the terms of `pixel_features`."""
 _SUREST = 8.0
 
 
 @dataclass(frozen=True)
 class Correction:
-    """One weight for each term of `evidence`."""
+    """One weight for each term of `pixel_features`."""
 
     weights: NDArray[np.float32]
 
@@ -40,18 +40,18 @@ class Correction:
         np.savez(folder / CORRECTION_FILE, weights=self.weights)
 
     def log_odds(self, terms: NDArray[np.float32]) -> Plane:
-        """The corrected log-odds for lesion, from the terms that `evidence` gave."""
+        """The corrected log-odds for lesion, from the terms that `pixel_features` gave."""
         return np.asarray(terms[1] + np.einsum("t,t...->...", self.weights, terms), np.float32)
 
 
-def evidence(view: LeafScores) -> NDArray[np.float32]:
+def pixel_features(scores: LeafScores) -> NDArray[np.float32]:
     """Stack a constant, the log-odds, eight terms of colour, and the network's features."""
-    light, a, b = cv2.split(cv2.cvtColor(view.pixels / np.float32(255), cv2.COLOR_RGB2Lab))
+    light, a, b = cv2.split(cv2.cvtColor(scores.pixels / np.float32(255), cv2.COLOR_RGB2Lab))
     chroma, greenness = np.hypot(a, b), -a / (np.hypot(a, b) + 5)
     colours = [light / 10, a / 5, chroma / 10, greenness * 5]
     # Leaves differ in their own green, which is that of the third that looks healthiest.
-    on_blade = view.log_odds[view.blade > 0]
-    healthiest = (view.blade > 0) & (view.log_odds <= np.quantile(on_blade[::5], 1 / 3))
+    on_blade = scores.log_odds[scores.blade > 0]
+    healthiest = (scores.blade > 0) & (scores.log_odds <= np.quantile(on_blade[::5], 1 / 3))
     relative = [plane - np.median(plane[healthiest][::5]) for plane in colours]
-    log_odds = np.clip(view.log_odds, -_SUREST, _SUREST)
-    return np.array([np.ones_like(light), log_odds, *colours, *relative, *view.features()], "f4")
+    log_odds = np.clip(scores.log_odds, -_SUREST, _SUREST)
+    return np.array([np.ones_like(light), log_odds, *colours, *relative, *scores.features()], "f4")

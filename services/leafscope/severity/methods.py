@@ -5,7 +5,7 @@ from collections.abc import Callable
 from leafscope.domain.labels import snake_case
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.pixels import Mask, Pixels
-from leafscope.severity.thresholds import fixed_threshold, otsu_threshold
+from leafscope.severity.paper_methods import fixed_threshold, otsu_threshold
 
 DEFAULT_METHOD = "network"
 """Finds each leaf, and segments it with the trained network."""

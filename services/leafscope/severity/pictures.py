@@ -12,7 +12,7 @@ from leafscope.domain.tissues import Tissue
 from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.encoding import jpeg
 from leafscope.imaging.photo import Photo
-from leafscope.imaging.pixels import Mask, Pixels, scale_to
+from leafscope.imaging.pixels import Mask, Pixels, resize_mask, scale_to
 
 MASK_SIDE = 4096
 _SHEET_OVERLAY_SIDE = 2048
@@ -53,8 +53,7 @@ def mask_png(photo: Box, leaves: Sequence[MeasuredLeaf]) -> bytes:
 
     Leaves that touch are kept a pixel apart, so that the mask alone still tells them apart.
     """
-    scale = min(1, MASK_SIDE / max(photo.width, photo.height))
-    mask = np.zeros([max(1, round(side * scale)) for side in (photo.height, photo.width)], np.uint8)
+    mask = np.zeros(mask_size(photo)[::-1], np.uint8)
     for leaf in leaves:
         if leaf.severity:
             box, tissues = _fitted(leaf, photo, frame_of(mask.shape))
@@ -68,12 +67,16 @@ def mask_png(photo: Box, leaves: Sequence[MeasuredLeaf]) -> bytes:
     return buffer.getvalue()
 
 
+def mask_size(photo: Box) -> tuple[int, int]:
+    """The width and height of a photo's mask file: the photo's own, up to `MASK_SIDE`."""
+    scale = min(1, MASK_SIDE / max(photo.width, photo.height))
+    return max(1, round(photo.width * scale)), max(1, round(photo.height * scale))
+
+
 def _fitted(leaf: MeasuredLeaf, photo: Box, canvas: Box) -> tuple[Box, Mask]:
     """Where a leaf's cut-out lies on a canvas, and its tissue mask at that size."""
     box = leaf.placement.window.mapped(photo, canvas)
-    size = box.width, box.height
-    resized = cv2.resize(leaf.tissues, size, interpolation=cv2.INTER_NEAREST_EXACT)
-    return box, np.asarray(resized, np.uint8)
+    return box, resize_mask(leaf.tissues, (box.height, box.width))
 
 
 def _outline(picture: Pixels, region: Mask, colour: tuple[int, ...], thickness: int) -> None:

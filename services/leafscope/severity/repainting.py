@@ -4,8 +4,7 @@ import numpy as np
 
 from leafscope.domain.tissues import Segmentation, Tissue
 from leafscope.imaging.boxes import Box, frame_of
-from leafscope.imaging.pixels import Mask
-from leafscope.severity.tiling import resize_mask
+from leafscope.imaging.pixels import Mask, resize_mask
 
 
 def repainted(segmentation: Segmentation, marks: Mask, window: Box, photo: Box) -> Segmentation:

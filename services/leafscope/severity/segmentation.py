@@ -9,11 +9,12 @@ from leafscope.imaging.pixels import Mask, Plane
 from leafscope.models.bundle import Bundle
 from leafscope.models.runtime import Runtime
 from leafscope.severity import blades
+from leafscope.severity.brightness import with_leaf_brightness
 from leafscope.severity.colour_vote import colour_log_odds
-from leafscope.severity.correction import Correction, evidence
-from leafscope.severity.limits import SegmenterThresholds, thresholds_of
+from leafscope.severity.correction import Correction, pixel_features
 from leafscope.severity.scores import LeafScores
-from leafscope.severity.tiling import RotatedBox, TileLayout, exposed
+from leafscope.severity.thresholds import SegmenterThresholds, thresholds_of
+from leafscope.severity.tiling import RotatedBox, TileLayout
 
 _TOO_SMALL = (
     "The leaf has too few pixels to measure. Photograph it closer, or scan it at a higher "
@@ -30,70 +31,76 @@ class Segmenter:
 
     def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
         self.bundle, self._network, self._runtime = bundle, bundle.manifest.passes[0], runtime
-        self.limits, self.correction = thresholds_of(bundle), Correction.of(bundle)
+        self.thresholds, self.correction = thresholds_of(bundle), Correction.of(bundle)
 
     def segment(self, leaf: Leaf) -> Segmentation | str:
         """The leaf's tissues, or the reason that it cannot be measured."""
-        view = self.view(leaf)
-        if isinstance(view, str):
-            return view
-        log_odds = self.log_odds(view)
-        limits = self.limits.when_taught() if self.correction else self.limits
-        band = tissues_in(view, log_odds, limits)
-        tissues = view.region.mask_from(band, view.layout, leaf.mask.shape)
+        scores = self.score(leaf)
+        if isinstance(scores, str):
+            return scores
+        log_odds = self.log_odds(scores)
+        thresholds = self.thresholds.when_taught() if self.correction else self.thresholds
+        band = tissues_in(scores, log_odds, thresholds)
+        tissues = scores.region.mask_from(band, scores.layout, leaf.mask.shape)
         if not tissues.any():
             return _TOO_SMALL
-        return Segmentation(tissues, self._interval(view, log_odds, percent_of(tissues)))
+        return Segmentation(tissues, self._interval(scores, log_odds, percent_of(tissues)))
 
-    def view(self, leaf: Leaf) -> LeafScores | str:
+    def score(self, leaf: Leaf) -> LeafScores | str:
         """Run the network on a leaf and settle its outline, or say why that cannot be done."""
-        limits = self.limits
-        if cv2.countNonZero(leaf.mask) <= limits.least_leaf_pixels:
+        thresholds = self.thresholds
+        if cv2.countNonZero(leaf.mask) <= thresholds.least_leaf_pixels:
             return _TOO_SMALL
         region = RotatedBox.around(leaf.mask)
-        layout = TileLayout.fitting(self._network.input_size, limits.most_looks, *region.sides)
+        layout = TileLayout.fitting(self._network.input_size, thresholds.most_looks, *region.sides)
         pixels = region.pixels_in(leaf.pixels, layout)
         # Zero is beyond the cut-out, where the band shows only a mirror image.
         places = region.mask_in(leaf.mask + np.uint8(1), layout)
         outline = (places > 1).view(np.uint8)
-        if limits.leaf_brightness:
-            pixels = exposed(pixels, outline, limits.leaf_brightness)
+        if thresholds.leaf_brightness:
+            pixels = with_leaf_brightness(pixels, outline, thresholds.leaf_brightness)
 
         outputs = self._runtime.run(self._network.name, layout.cut(pixels).astype(np.float32))
         background, healthy, *kinds = cv2.split(layout.join(outputs["logits"]))
         lesion, kind = _any_of(kinds)
         leaf_log_odds = np.where(places > 0, np.maximum(healthy, lesion) - background, -np.inf)
-        blade = blades.refined(outline, leaf_log_odds, limits.edge_reach, limits.outline_trust)
-        if np.sum(blade & outline) <= limits.least_overlap * np.sum(blade | outline):
+        blade = blades.refine_outline(
+            outline, leaf_log_odds, thresholds.edge_reach, thresholds.outline_trust
+        )
+        if np.sum(blade & outline) <= thresholds.least_overlap * np.sum(blade | outline):
             return _DOUBTFUL_OUTLINE
         blade -= blades.stalk_of(blade)
-        vote = colour_log_odds(pixels, blade, lesion - healthy) + limits.colour_offset
-        log_odds = (1 - limits.colour_weight) * (lesion - healthy) + limits.colour_weight * vote
+        vote = colour_log_odds(pixels, blade, lesion - healthy) + thresholds.colour_offset
+        log_odds = (1 - thresholds.colour_weight) * (
+            lesion - healthy
+        ) + thresholds.colour_weight * vote
         return LeafScores(region, layout, pixels, blade, log_odds, kind, outputs.get("features"))
 
-    def log_odds(self, view: LeafScores) -> Plane:
+    def log_odds(self, scores: LeafScores) -> Plane:
         """Each pixel's log-odds for lesion, corrected by what the bundle was taught."""
-        return self.correction.log_odds(evidence(view)) if self.correction else view.log_odds
+        return (
+            self.correction.log_odds(pixel_features(scores)) if self.correction else scores.log_odds
+        )
 
     def _interval(
-        self, view: LeafScores, log_odds: Plane, percent: float
+        self, scores: LeafScores, log_odds: Plane, percent: float
     ) -> tuple[float, float] | None:
-        shift, padding = self.limits.interval_log_odds, self.limits.interval_padding
+        shift, padding = self.thresholds.interval_log_odds, self.thresholds.interval_padding
         if padding is None:
             return None
-        on_blade = log_odds[view.blade > 0] - self.limits.lesion_margin
+        on_blade = log_odds[scores.blade > 0] - self.thresholds.lesion_margin
         fewer = percent - 100 * np.mean((on_blade > 0) & (on_blade <= shift))
         more = percent + 100 * np.mean((on_blade <= 0) & (on_blade > -shift))
         low, high = max(fewer, 0) ** 0.5 - padding, more**0.5 + padding
         return float(max(low, 0) ** 2), float(min(high**2, 100))
 
 
-def tissues_in(view: LeafScores, log_odds: Plane, limits: SegmenterThresholds) -> Mask:
+def tissues_in(scores: LeafScores, log_odds: Plane, thresholds: SegmenterThresholds) -> Mask:
     """The band's tissue mask. A lesion needs a sure centre, and then takes in its faint margin."""
-    candidates = view.blade & (log_odds > limits.lesion_margin)
-    lesions = blades.regions_touching(candidates, log_odds > limits.lesion_centre) > 0
-    tissues = np.where(lesions, view.kinds, view.blade)
-    tissues[blades.dead_centres(view.blade, lesions)] = Tissue.DEAD
+    candidates = scores.blade & (log_odds > thresholds.lesion_margin)
+    lesions = blades.regions_touching(candidates, log_odds > thresholds.lesion_centre) > 0
+    tissues = np.where(lesions, scores.kinds, scores.blade)
+    tissues[blades.dead_centres(scores.blade, lesions)] = Tissue.DEAD
     return tissues
 
 

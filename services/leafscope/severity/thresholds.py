@@ -1,25 +1,54 @@
-"""The measure of Sibiya et al. (2021): dark pixels over all pixels, background included."""
+"""The thresholds with which a segmenter's outputs become a tissue mask. Its bundle holds them."""
 
-import cv2
-import numpy as np
+from typing import Self
 
-from leafscope.domain.tissues import Tissue
-from leafscope.imaging import Pixels
-from leafscope.imaging.pixels import Mask
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, ValidationError
 
-_PAPER_LEVEL = 127
-
-
-def fixed_threshold(pixels: Pixels) -> Mask:
-    """What the paper does: grey levels up to 127 are diseased."""
-    return _dark_as_lesion(pixels, cv2.THRESH_BINARY)
+from leafscope.errors import SetupError
+from leafscope.models.bundle import Bundle
+from leafscope.storage.documents import StrictModel
 
 
-def otsu_threshold(pixels: Pixels) -> Mask:
-    """What the paper names: the level that best splits this photo's histogram."""
-    return _dark_as_lesion(pixels, cv2.THRESH_OTSU)
+class SegmenterThresholds(StrictModel):
+    """The defaults are those of version 0.2.0, whose bundles do not state any."""
+
+    most_looks: PositiveInt = 1
+    """How many times the network may run on one large leaf."""
+    leaf_brightness: PositiveFloat | None = None
+    """The green level that each leaf is brought to before the network sees it."""
+    colour_weight: NonNegativeFloat = 0
+    """The share of each pixel's log-odds that comes from the leaf's pixels of the same colour."""
+    colour_offset: float = 0
+    """Added to the log-odds of that vote."""
+    lesion_centre: float = 2.0
+    """The log-odds that some pixel of a lesion must pass."""
+    lesion_margin: float = -1.2
+    """The log-odds down to which a lesion then extends."""
+    taught_centre: float = 1.0
+    """Replaces `lesion_centre` under a taught layer, which is less sure of itself."""
+    edge_reach: PositiveFloat = 0.04
+    """How far past the finder's outline the leaf may reach, over the square root of its area."""
+    outline_trust: NonNegativeFloat = 0
+    """The log-odds for leaf that a pixel gains by lying well inside the finder's outline."""
+    least_overlap: NonNegativeFloat = 0.5
+    """Under this intersection over union with the finder's outline, a leaf gets no number."""
+    least_leaf_pixels: NonNegativeFloat = 0
+    interval_log_odds: NonNegativeFloat = 0
+    """The interval spans the percentages got by moving both lesion thresholds this far."""
+    interval_padding: NonNegativeFloat | None = None
+    """It is then widened by this much in the square root of the percentage. None gives none."""
+
+    def when_taught(self) -> Self:
+        """The limits for log-odds that a taught layer has corrected."""
+        return self.model_copy(update={"lesion_centre": self.taught_centre})
 
 
-def _dark_as_lesion(pixels: Pixels, kind: int) -> Mask:
-    _, light = cv2.threshold(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), _PAPER_LEVEL, 1, kind)
-    return np.where(light, np.uint8(Tissue.HEALTHY), np.uint8(Tissue.DEAD))
+def thresholds_of(bundle: Bundle) -> SegmenterThresholds:
+    """Read a segmenter's thresholds from its manifest."""
+    try:
+        return SegmenterThresholds.model_validate(bundle.manifest.thresholds, strict=False)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise SetupError(
+            f"{bundle.folder} has an unusable threshold {problem['loc'][0]}: {problem['msg']}"
+        ) from error

@@ -20,7 +20,6 @@ _ENOUGH_DETAIL = 0.8
 """More looks are taken only while the band has fewer pixels than this for each of the photo's."""
 _MARGIN = 0.06
 """The ground that is shown around a leaf, as a share of the square root of the leaf's area."""
-_MOST_DARKENING, _MOST_BRIGHTENING = 0.75, 2.2
 
 
 @dataclass(frozen=True)
@@ -149,20 +148,6 @@ class RotatedBox:
         return np.asarray(
             cv2.warpAffine(band, _warp(self.corners, layout), shape[1::-1], None, flags)
         )
-
-
-def exposed(pixels: Pixels, leaf: Mask, brightness: float) -> Pixels:
-    """Brighten or darken a picture so that its leaf's median green level nears `brightness`."""
-    greens = pixels[::2, ::2, 1][leaf[::2, ::2] > 0]
-    if not greens.size:
-        return pixels
-    gain = np.clip(brightness / (np.median(greens) + 1), _MOST_DARKENING, _MOST_BRIGHTENING)
-    return np.asarray(cv2.convertScaleAbs(pixels, alpha=float(gain)), np.uint8)
-
-
-def resize_mask(mask: Mask, shape: tuple[int, ...]) -> Mask:
-    """Stretch a mask to the height and width in `shape`, without blending its values."""
-    return np.asarray(cv2.resize(mask, shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT))
 
 
 def _warp(corners: NDArray[np.float64], layout: TileLayout) -> NDArray[np.float64]:

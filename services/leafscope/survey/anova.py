@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, stats
 
-Floats: TypeAlias = NDArray[np.float64]
+_Doubles: TypeAlias = NDArray[np.float64]
 
 
 class UntestableError(Exception):
@@ -16,7 +16,7 @@ class UntestableError(Exception):
 
 
 @dataclass(frozen=True)
-class Source:
+class AnovaRow:
     """One row of the table of analysis of variance."""
 
     source: str
@@ -31,20 +31,20 @@ class Source:
 class Anova:
     """A least-squares fit of treatments and blocks as fixed effects."""
 
-    sources: list[Source]
+    sources: list[AnovaRow]
     """Treatment, block if there are blocks, and residual."""
     treatments: list[str]
-    means: Floats
+    means: _Doubles
     """Each treatment's least-squares mean: what it would average over all the blocks."""
-    covariance: Floats
+    covariance: _Doubles
     """Of those means."""
     complete: bool
     """Each treatment is equally often in every block, so `means` are the plain means."""
-    fitted: Floats
-    residuals: Floats
+    fitted: _Doubles
+    residuals: _Doubles
 
     @property
-    def residual(self) -> Source:
+    def residual(self) -> AnovaRow:
         return self.sources[-1]
 
 
@@ -77,24 +77,26 @@ def analyse(values: Sequence[float], treatments: Sequence[str], blocks: Sequence
             "replicate plots do not vary at all, so the error cannot be estimated"
         )
 
-    def source(name: str, own: Floats, other: Floats) -> Source:
+    def source(name: str, own: _Doubles, other: _Doubles) -> AnovaRow:
         other_means = other.T @ observed / other.sum(axis=0)
         squares = max(float(np.sum((observed - other @ other_means) ** 2)) - error, 0)
         own_df = own.shape[1] - 1
         f = (squares / own_df) / (error / df)
-        return Source(name, own_df, squares, squares / own_df, f, float(stats.f.sf(f, own_df, df)))
+        return AnovaRow(
+            name, own_df, squares, squares / own_df, f, float(stats.f.sf(f, own_df, df))
+        )
 
     sources = [source("treatment", in_treatment, in_block)]
     if in_block.shape[1] > 1:
         sources.append(source("block", in_block, in_treatment))
-    sources.append(Source("residual", df, error, error / df))
+    sources.append(AnovaRow("residual", df, error, error / df))
     own, counts = slice(len(names)), in_treatment.T @ in_block
     covariance = linalg.inv(model.T @ model)[own, own] * error / df
     complete = bool(np.all(counts == counts[:, :1]))
     return Anova(sources, names, coefficients[own], covariance, complete, fitted, observed - fitted)
 
 
-def _indicators(levels: Sequence[str]) -> Floats:
+def _indicators(levels: Sequence[str]) -> _Doubles:
     """A column for each level, in order of first appearance, with ones in the rows that have it."""
     numbers = {level: number for number, level in enumerate(dict.fromkeys(levels))}
     return np.eye(len(numbers))[[numbers[level] for level in levels]]

@@ -7,7 +7,7 @@ from itertools import pairwise
 from leafscope.survey.dates import day_number, time_label
 from leafscope.survey.names import listed
 from leafscope.survey.plots import rules_of
-from leafscope.survey.results import Leaf
+from leafscope.survey.results import LeafResult
 from leafscope.survey.summary import Summary
 from leafscope.survey.treatments import off_schedule
 
@@ -68,5 +68,5 @@ def cautions(summary: Summary) -> Iterator[str]:
         )
 
 
-def _photos(leaves: list[Leaf]) -> list[str]:
+def _photos(leaves: list[LeafResult]) -> list[str]:
     return list(dict.fromkeys(leaf.image_id for leaf in leaves))

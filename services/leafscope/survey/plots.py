@@ -12,7 +12,7 @@ from leafscope.severity.rules import STAGES
 from leafscope.survey.dates import When, day_number
 from leafscope.survey.design import Plot
 from leafscope.survey.joining import Survey
-from leafscope.survey.results import Leaf
+from leafscope.survey.results import LeafResult
 
 Curve: TypeAlias = dict[When, float]
 """Mean severity on each date that has one, the earliest first."""
@@ -79,12 +79,12 @@ def season(plot: Plot, curve: Curve) -> Season:
     return Season(plot, len(curve), round(days[-1] - days[0], 2), *areas)
 
 
-def rules_of(leaves: list[Leaf]) -> set[str]:
+def rules_of(leaves: list[LeafResult]) -> set[str]:
     """The rules that scored these leaves. A healthy stage scores nothing under any."""
     return {leaf.rule for leaf in leaves if leaf.stage_score}
 
 
-def _assessment(plot: Plot, when: When, leaves: list[Leaf]) -> Assessment:
+def _assessment(plot: Plot, when: When, leaves: list[LeafResult]) -> Assessment:
     worst = len(STAGES) - 1
     diseased = [100 * leaf.diseased for leaf in leaves if leaf.diseased is not None]
     percents = [leaf.percent for leaf in leaves if leaf.percent is not None]

@@ -13,7 +13,7 @@ import jinja2
 from leafscope.survey import tukey
 from leafscope.survey.dates import When, day_number, time_label
 from leafscope.survey.overlays import overlay_pictures
-from leafscope.survey.review import Suspect, suspects
+from leafscope.survey.review import FlaggedLeaf, flag_leaves
 from leafscope.survey.summary import Summary
 
 _MOST_GRID_COLUMNS = 12
@@ -41,8 +41,8 @@ def report_page(
         time=time_label,
         heading=_heading,
     )
-    to_review: dict[str, list[Suspect]] = defaultdict(list)
-    for each in suspects(summary.survey):
+    to_review: dict[str, list[FlaggedLeaf]] = defaultdict(list)
+    for each in flag_leaves(summary.survey):
         to_review[each.leaf.image_id].append(each)
     leaves, trial = summary.survey.leaves, summary.trial
     layout = defaultdict(list)

@@ -21,7 +21,7 @@ _MOST_LEAVES_A_PHOTO = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Leaf:
+class LeafResult:
     """What is known of one leaf, or of a photo in which no leaves were told apart."""
 
     image_id: str
@@ -40,7 +40,7 @@ class Leaf:
 class Results:
     """The leaves of each photo, and what measured them."""
 
-    photos: dict[str, list[Leaf]]
+    photos: dict[str, list[LeafResult]]
     conflicting: set[str]
     """Photos that have two different results."""
     method: str
@@ -54,9 +54,9 @@ def read_results(paths: Sequence[Path]) -> Results:
     A photo's leaves are taken from their own rows if there are any, or else from the row that sums
     them up. A row that only reports an error gives way to either.
     """
-    own_rows: dict[str, dict[int, Leaf]] = defaultdict(dict)
-    sums: dict[str, list[Leaf]] = {}
-    failed: dict[str, list[Leaf]] = {}
+    own_rows: dict[str, dict[int, LeafResult]] = defaultdict(dict)
+    sums: dict[str, list[LeafResult]] = {}
+    failed: dict[str, list[LeafResult]] = {}
     conflicting = set()
     makers: dict[str, set[str]] = {"method": set(), "segmenter": set(), "classifier": set()}
     here, spellings = str(Path.cwd()), dict[str, str]()
@@ -119,14 +119,14 @@ def _json_cells(photo: dict[str, Any]) -> list[dict[str, str]]:
     return rows
 
 
-def _leaf(row: Row, image_id: str) -> Leaf:
+def _leaf(row: Row, image_id: str) -> LeafResult:
     number = _count(row, "leaf") or 1
     outcome = row.get("outcome").lower().removeprefix("outcome_")
     diseased = {"diseased": True, "healthy": False}.get(outcome)
     if row.get("sure_diseased").lower() in ("yes", "true"):  # As CSV and JSON write it.
         diseased = True
     if not row.get("percent"):
-        return Leaf(image_id, diseased, number=number)
+        return LeafResult(image_id, diseased, number=number)
     stage_column = "stage" if row.get("stage") or not row.get(_UNCONFIRMED) else _UNCONFIRMED
     if (stage := row.need(stage_column).lower().removeprefix("stage_")) not in STAGES:
         raise row.error(f"stage is {stage!r}; use {', '.join(STAGES)}")
@@ -135,10 +135,10 @@ def _leaf(row: Row, image_id: str) -> Leaf:
     has_range = row.get("percent_low") and row.get("percent_high")
     likely = (row.percent("percent_low"), row.percent("percent_high")) if has_range else None
     percent, score = row.percent("percent"), STAGES.index(stage)
-    return Leaf(image_id, diseased, percent, score, row.get("rule"), number, likely)
+    return LeafResult(image_id, diseased, percent, score, row.get("rule"), number, likely)
 
 
-def _pooled(photo: Leaf, row: Row) -> Leaf:
+def _pooled(photo: LeafResult, row: Row) -> LeafResult:
     """One of a photo's several leaves. Only a healthy outcome says what each of them is."""
     if row.get("outcome").lower() == "healthy":
         return replace(photo, pooled=True)
@@ -152,5 +152,5 @@ def _count(row: Row, column: str) -> int:
     return int(text)
 
 
-def _figures(leaf: Leaf) -> tuple[object, ...]:
+def _figures(leaf: LeafResult) -> tuple[object, ...]:
     return leaf.diseased, leaf.percent and round(leaf.percent, 3), leaf.stage_score

@@ -7,7 +7,7 @@ from statistics import median
 from leafscope.survey.dates import When
 from leafscope.survey.design import Plot
 from leafscope.survey.joining import Survey
-from leafscope.survey.results import Leaf
+from leafscope.survey.results import LeafResult
 
 _MOST_OF_A_KIND = 4
 _LEAST_POINTS = 5
@@ -15,16 +15,16 @@ _LEAST_POINTS = 5
 
 
 @dataclass(frozen=True)
-class Suspect:
+class FlaggedLeaf:
     """A leaf to look at, and why."""
 
-    leaf: Leaf
+    leaf: LeafResult
     plot: Plot
     when: When
     reason: str
 
 
-def suspects(survey: Survey) -> list[Suspect]:
+def flag_leaves(survey: Survey) -> list[FlaggedLeaf]:
     """A few each of the least certain leaves, those most unlike their plot, and the unmeasured."""
     uncertain, unlike, unmeasured = [], [], []
     for visit, leaves in survey.samples.items():
@@ -41,8 +41,8 @@ def suspects(survey: Survey) -> list[Suspect]:
             if usual is not None and abs(leaf.percent - usual) >= _LEAST_POINTS:
                 reason = f"Plot's median is {usual:.1f}%"
                 unlike.append((abs(leaf.percent - usual), leaf, visit, reason))
-    found: dict[Leaf, Suspect] = {}
+    found: dict[LeafResult, FlaggedLeaf] = {}
     for kind in (uncertain, unlike, unmeasured):
         for _, leaf, visit, reason in nlargest(_MOST_OF_A_KIND, kind, key=lambda each: each[0]):
-            found.setdefault(leaf, Suspect(leaf, *visit, reason))
+            found.setdefault(leaf, FlaggedLeaf(leaf, *visit, reason))
     return list(found.values())

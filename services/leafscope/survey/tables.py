@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 
 from leafscope.storage.tables import Cells
-from leafscope.survey.anova import Source
+from leafscope.survey.anova import AnovaRow
 from leafscope.survey.dates import When
 from leafscope.survey.summary import Summary
 from leafscope.survey.treatments import Treatment, Trial
@@ -44,7 +44,7 @@ def tables(summary: Summary) -> dict[str, Table]:
     return found | {
         "treatments.csv": _table([_treatment_row(each, trial) for each in trial.treatments]),
         "treatment_progress.csv": _progress(trial, heading),
-        "anova.csv": Table([field.name for field in fields(Source)], sources),
+        "anova.csv": Table([field.name for field in fields(AnovaRow)], sources),
         "design.csv": _table(plots),
     }
 
@@ -72,7 +72,7 @@ def _progress(trial: Trial, heading: str) -> Table:
     return Table(columns, [dict(zip(columns, row, strict=True)) for row in rows])
 
 
-def _source_row(source: Source) -> Cells:
+def _source_row(source: AnovaRow) -> Cells:
     """With eight significant digits, since p may be tiny and a sum of squares huge."""
     return {
         name: float(f"{value:.8g}") if isinstance(value, float) else value

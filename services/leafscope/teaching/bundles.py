@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from leafscope.errors import SetupError
-from leafscope.models.bundle import MANIFEST, Bundle
+from leafscope.models.bundle import Bundle, replaceable_bundle
 from leafscope.models.manifest import FORMAT_VERSION, Manifest
 from leafscope.storage.outputs import atomic_write
 
@@ -18,20 +17,8 @@ def taught_manifest(base: Bundle, out: Path) -> Manifest:
     It refuses a folder that holds anything but an earlier version, so call it before long work.
     """
     name = re.sub(r"[^a-z0-9_]+", "-", out.resolve().name.lower()).strip("-_") or "taught"
-    if out.exists() and not out.is_dir():
-        raise SetupError(f"{out} is a file; give a new folder for the bundle")
-    present = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
-    earlier = [base.manifest]
-    if MANIFEST in present:
-        earlier.append(replaced := Bundle.open(out).manifest)
-        if (replaced.name, replaced.task) != (name, base.manifest.task):
-            raise SetupError(f"{out} holds the model {replaced.name}; choose another folder")
-        present -= {MANIFEST, *replaced.checksums}
-    if present:
-        raise SetupError(
-            f"{out} holds {min(present)}, which is no bundle's; choose an empty folder"
-        )
-    version = 1 + max((each.version for each in earlier if each.name == name), default=0)
+    earlier = (base.manifest, replaceable_bundle(out, name, base.manifest.task))
+    version = 1 + max((each.version for each in earlier if each and each.name == name), default=0)
     changes = {"format_version": FORMAT_VERSION, "name": name, "version": version}
     return base.manifest.model_copy(update=changes)
 

@@ -37,7 +37,7 @@ def measure_mask(photo: Photo, path: Path, rule: Rule, options: MeasureOptions) 
         tissues = mask[outline.box.slices] * outline.mask
         box = outline.box.mapped(frame_of(mask.shape), photo.frame)
         measurement = replace(
-            areas.measured(Segmentation(tissues), box, photo.frame),
+            areas.measure_areas(Segmentation(tissues), box, photo.frame),
             cm2_per_pixel=cm2_at(dpi),
             method=METHOD,
         )

@@ -7,9 +7,9 @@ import numpy as np
 
 from leafscope.domain.tissues import Tissue
 from leafscope.imaging.pixels import Mask
-from leafscope.severity.correction import Correction, evidence
-from leafscope.severity.limits import SegmenterThresholds
+from leafscope.severity.correction import Correction, pixel_features
 from leafscope.severity.segmentation import percent_of, tissues_in
+from leafscope.severity.thresholds import SegmenterThresholds
 from leafscope.teaching.marked_leaves import STROKES_FROM, Sample
 from leafscope.teaching.masks import LESION
 
@@ -23,7 +23,7 @@ _CHECKED_MARKS = 20_000
 
 
 @dataclass(frozen=True)
-class Reading:
+class SampleResult:
     """What one version of the segmenter makes of a sample."""
 
     percent: float
@@ -35,26 +35,29 @@ class Reading:
     """For each leaf, in its view's band."""
 
 
-def readings_of(
-    sample: Sample, corrections: Sequence[Correction], limits: SegmenterThresholds
-) -> list[Reading]:
+def measure_sample(
+    sample: Sample, corrections: Sequence[Correction], thresholds: SegmenterThresholds
+) -> list[SampleResult]:
     """Measure a sample with each of several last layers."""
     by_leaf = []
     layers = [
-        (each, limits.when_taught() if each.weights.any() else limits) for each in corrections
+        (each, thresholds.when_taught() if each.weights.any() else thresholds)
+        for each in corrections
     ]
     for leaf in sample.leaves:
-        terms = evidence(leaf.view)
-        by_leaf.append([tissues_in(leaf.view, each.log_odds(terms), own) for each, own in layers])
-    return [_reading(sample, tissues) for tissues in zip(*by_leaf, strict=True)]
+        terms = pixel_features(leaf.scores)
+        by_leaf.append([tissues_in(leaf.scores, each.log_odds(terms), own) for each, own in layers])
+    return [_result(sample, tissues) for tissues in zip(*by_leaf, strict=True)]
 
 
-def typical_error(readings: Sequence[Reading]) -> float:
+def typical_error(results: Sequence[SampleResult]) -> float:
     """The root mean square of their errors."""
-    return float(np.sqrt(np.mean([each.error**2 for each in readings])))
+    return float(np.sqrt(np.mean([each.error**2 for each in results])))
 
 
-def helps(samples: Sequence[Sample], before: Sequence[Reading], after: Sequence[Reading]) -> bool:
+def helps(
+    samples: Sequence[Sample], before: Sequence[SampleResult], after: Sequence[SampleResult]
+) -> bool:
     """Whether the error falls clearly, and for at least twice as many samples as it rises for."""
     old, new = typical_error(before), typical_error(after)
     # A sample that was right and stays so, such as a healthy leaf, speaks for neither.
@@ -70,7 +73,7 @@ def _is_stroked(sample: Sample) -> bool:
     return sample.percent is None and sample.leaves[0].unmarked_share > STROKES_FROM
 
 
-def _reading(sample: Sample, tissues: tuple[Mask, ...]) -> Reading:
+def _result(sample: Sample, tissues: tuple[Mask, ...]) -> SampleResult:
     areas = [leaf.area for leaf in sample.leaves]
     percent = float(np.average([percent_of(each) for each in tissues], weights=areas))
     wrong = np.concatenate(
@@ -81,4 +84,4 @@ def _reading(sample: Sample, tissues: tuple[Mask, ...]) -> Reading:
     )
     marks_wrong = 100 * float(wrong.mean()) if wrong.size else None
     missed = 0 if sample.percent is None else abs(percent - sample.percent)
-    return Reading(percent, marks_wrong, missed + (marks_wrong or 0), tissues)
+    return SampleResult(percent, marks_wrong, missed + (marks_wrong or 0), tissues)

@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from leafscope.models.runtime import Floats
-from leafscope.severity.correction import FIRST_FEATURE, Correction, evidence
+from leafscope.severity.correction import FIRST_FEATURE, Correction, pixel_features
 from leafscope.teaching.marked_leaves import Sample
 from leafscope.teaching.masks import LESION
 
@@ -25,18 +25,18 @@ _CAUTION = 4
 
 
 @dataclass(frozen=True)
-class Freedom:
+class FitKind:
     """How far a fit may move from the segmenter that it starts with."""
 
     terms: slice
-    """The terms of `evidence` whose weights may change."""
+    """The terms of `pixel_features` whose weights may change."""
     penalty: float
     """On the squares of those changes."""
 
 
-SHIFT = Freedom(slice(1), 0.01)
-COLOUR = Freedom(slice(FIRST_FEATURE), 0.08)
-FEATURES = Freedom(slice(None), 0.02)
+SHIFT = FitKind(slice(1), 0.01)
+COLOUR = FitKind(slice(FIRST_FEATURE), 0.08)
+FEATURES = FitKind(slice(None), 0.02)
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,9 @@ def draw_pixels(sample: Sample) -> PixelSample:
     rng, total = np.random.default_rng(0), sum(leaf.area for leaf in sample.leaves)
     anywhere, marked, is_lesion = [], [], []
     for leaf in sample.leaves:
-        terms, count = evidence(leaf.view), round(_PIXELS * leaf.area / total)
+        terms, count = pixel_features(leaf.scores), round(_PIXELS * leaf.area / total)
         terms, marks = terms.reshape(len(terms), -1), leaf.marks.ravel()
-        anywhere.append(terms[:, rng.permutation(np.flatnonzero(leaf.view.blade))[:count]])
+        anywhere.append(terms[:, rng.permutation(np.flatnonzero(leaf.scores.blade))[:count]])
         chosen = leaf.draw_marks(count)
         marked.append(terms[:, chosen])
         is_lesion.append(marks[chosen] == LESION)
@@ -72,25 +72,25 @@ def draw_pixels(sample: Sample) -> PixelSample:
 
 
 def fit(
-    samples: Sequence[PixelSample], start: Correction, freedom: Freedom, threshold: float
+    samples: Sequence[PixelSample], start: Correction, kind: FitKind, threshold: float
 ) -> Correction:
     """The layer near `start` that best gives the samples' percentages and marks.
 
     `threshold` is the log-odds from which a pixel counts as lesion.
     """
     # Centred terms let a weight change the ranking of pixels without shifting them all.
-    centre = np.hstack([each.anywhere for each in samples])[freedom.terms].mean(axis=1)
+    centre = np.hstack([each.anywhere for each in samples])[kind.terms].mean(axis=1)
     centre[0] = 0
 
     def prepared(terms: Floats) -> tuple[Floats, Floats]:
-        free = terms[freedom.terms] - centre[:, np.newaxis]
+        free = terms[kind.terms] - centre[:, np.newaxis]
         return free, start.log_odds(terms.astype(np.float32)) - threshold
 
     parts = [(each, prepared(each.anywhere), prepared(each.marked)) for each in samples]
 
     marks = np.concatenate([each.is_lesion for each in samples])
     keeping = _KEEPING if marks.any() and not marks.all() else 1
-    penalties = np.full(len(centre), freedom.penalty)
+    penalties = np.full(len(centre), kind.penalty)
     penalties[0] = SHIFT.penalty
     penalties[1:2] *= _CAUTION
 
@@ -111,7 +111,7 @@ def fit(
     for sharpness in _SHARPNESSES:
         change = minimize(objective, change, (sharpness,), "L-BFGS-B", jac=True, tol=1e-6).x
     weights = start.weights.copy()
-    weights[freedom.terms] += change
+    weights[kind.terms] += change
     weights[0] -= change @ centre
     return Correction(weights)
 

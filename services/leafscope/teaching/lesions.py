@@ -12,15 +12,15 @@ from leafscope.leaves.finder import Finder
 from leafscope.models.bundle import Bundle
 from leafscope.models.loading import load
 from leafscope.severity.correction import Correction
-from leafscope.severity.limits import SegmenterThresholds
 from leafscope.severity.segmentation import Segmenter
+from leafscope.severity.thresholds import SegmenterThresholds
 from leafscope.teaching.bundles import taught_bundle, taught_manifest
-from leafscope.teaching.lesion_checking import Reading, helps, readings_of, typical_error
+from leafscope.teaching.lesion_checking import SampleResult, helps, measure_sample, typical_error
 from leafscope.teaching.lesion_fitting import (
     COLOUR,
     FEATURES,
     SHIFT,
-    Freedom,
+    FitKind,
     PixelSample,
     draw_pixels,
     fit,
@@ -31,7 +31,7 @@ from leafscope.teaching.marked_leaves import Sample, read_samples
 PICTURE = "before-and-after.jpg"
 LEAST_SAMPLES = 3
 _MOST_FOLDS = 8
-_FREER_HANDICAP = 1.15
+_COMPLEXITY_PENALTY = 1.15
 """A freer kind of fit is riskier, so it must beat a simpler one's error by this factor."""
 
 
@@ -41,12 +41,12 @@ class Comparison:
 
     name: str
     rating: float | None
-    before: Reading
-    after: Reading
+    before: SampleResult
+    after: SampleResult
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TeachingResult:
     """What teaching achieved."""
 
     bundle: Bundle
@@ -59,7 +59,7 @@ class Lesson:
     """Why each photo that could not be used was left out."""
 
 
-def teach_lesions(folder: Path, out: Path, start: Path | None = None) -> Lesson:
+def teach_lesions(folder: Path, out: Path, start: Path | None = None) -> TeachingResult:
     """Write a segmenter bundle to `out`, taught with the ratings and masks in `folder`.
 
     It starts from the bundle in `start`, or from the shipped one.
@@ -73,7 +73,7 @@ def teach_lesions(folder: Path, out: Path, start: Path | None = None) -> Lesson:
             f"can check itself, and {folder} has {len(samples)} that can be used"
             + "".join(f"\n{reason}" for reason in skipped)
         )
-    taught, before, after = learn(samples, Correction.of(base), segmenter.limits)
+    taught, before, after = learn(samples, Correction.of(base), segmenter.thresholds)
 
     errors = typical_error(before), typical_error(after)
     figures = {"error_before": round(errors[0], 2), "error_taught": round(errors[1], 2)}
@@ -85,12 +85,12 @@ def teach_lesions(folder: Path, out: Path, start: Path | None = None) -> Lesson:
         rows = list(zip(samples, before, after, strict=True))
         (draft / PICTURE).write_bytes(before_and_after(rows))
     comparisons = [Comparison(each.name, each.percent, old, new) for each, old, new in rows]
-    return Lesson(Bundle.open(out), taught is not None, *errors, comparisons, skipped)
+    return TeachingResult(Bundle.open(out), taught is not None, *errors, comparisons, skipped)
 
 
 def learn(
-    samples: Sequence[Sample], start: Correction | None, limits: SegmenterThresholds
-) -> tuple[Correction | None, Sequence[Reading], Sequence[Reading]]:
+    samples: Sequence[Sample], start: Correction | None, thresholds: SegmenterThresholds
+) -> tuple[Correction | None, Sequence[SampleResult], Sequence[SampleResult]]:
     """A better last layer, if there is one, and each sample's readings without and with teaching.
 
     Fits of several kinds are compared on samples that they did not see, and the best is then
@@ -100,33 +100,35 @@ def learn(
     initial = start or _no_correction(pixels)
     # A few percentages cannot settle the weights of the network's features, but marks can.
     has_marks = any(each.is_lesion.size for each in pixels)
-    freedoms = [SHIFT, COLOUR, FEATURES] if has_marks else [SHIFT, COLOUR]
+    kinds = [SHIFT, COLOUR, FEATURES] if has_marks else [SHIFT, COLOUR]
     folds = min(len(samples), _MOST_FOLDS)
 
-    def fitted(chosen: Sequence[PixelSample], freedom: Freedom) -> Correction:
-        return fit(chosen, initial, freedom, limits.lesion_margin)
+    def fitted(chosen: Sequence[PixelSample], kind: FitKind) -> Correction:
+        return fit(chosen, initial, kind, thresholds.lesion_margin)
 
     without_fold = [
-        [fitted([p for i, p in enumerate(pixels) if i % folds != fold], each) for each in freedoms]
+        [fitted([p for i, p in enumerate(pixels) if i % folds != fold], each) for each in kinds]
         for fold in range(folds)
     ]
     by_sample = in_parallel(
-        lambda i: readings_of(samples[i], [initial, *without_fold[i % folds]], limits),
+        lambda i: measure_sample(samples[i], [initial, *without_fold[i % folds]], thresholds),
         range(len(samples)),
     )
     before, *candidates = zip(*by_sample, strict=True)
-    errors = [typical_error(each) * _FREER_HANDICAP**rank for rank, each in enumerate(candidates)]
+    errors = [
+        typical_error(each) * _COMPLEXITY_PENALTY**rank for rank, each in enumerate(candidates)
+    ]
     best = int(np.argmin(errors))
-    taught = fitted(pixels, freedoms[best]) if helps(samples, before, candidates[best]) else None
+    taught = fitted(pixels, kinds[best]) if helps(samples, before, candidates[best]) else None
     return taught, before, candidates[best]
 
 
 def fit_unchecked(
-    samples: Sequence[Sample], start: Correction | None, limits: SegmenterThresholds
+    samples: Sequence[Sample], start: Correction | None, thresholds: SegmenterThresholds
 ) -> Correction:
     """Fit to marked leaves that are too few to check on. The user must judge the result."""
     pixels = list(in_parallel(draw_pixels, samples))
-    return fit(pixels, start or _no_correction(pixels), FEATURES, limits.lesion_margin)
+    return fit(pixels, start or _no_correction(pixels), FEATURES, thresholds.lesion_margin)
 
 
 def _no_correction(pixels: Sequence[PixelSample]) -> Correction:

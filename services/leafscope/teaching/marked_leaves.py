@@ -14,12 +14,11 @@ from leafscope.execution.parallel import in_parallel
 from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.decoding import open_photo
 from leafscope.imaging.files import PhotoFinder, printable, read_bytes
-from leafscope.imaging.pixels import Mask
+from leafscope.imaging.pixels import Mask, resize_mask
 from leafscope.leaves.cutting import CutLeaf, SearchedPhoto
 from leafscope.leaves.finder import Finder
 from leafscope.severity.scores import LeafScores
 from leafscope.severity.segmentation import Segmenter
-from leafscope.severity.tiling import resize_mask
 from leafscope.storage.tables import read_table
 from leafscope.teaching.masks import LESION, MASK_SUFFIX, UNMARKED, read_mask
 
@@ -35,7 +34,7 @@ _HEADINGS = {"image": "photo", "file": "photo", "path": "photo", "severity": "pe
 class MarkedLeaf:
     """A leaf as the network sees it, and what the user marked on it."""
 
-    view: LeafScores
+    scores: LeafScores
     area: float
     """In pixels of its photo."""
     marks: Mask
@@ -43,7 +42,7 @@ class MarkedLeaf:
 
     @property
     def unmarked_share(self) -> float:
-        return float(np.mean(self.marks[self.view.blade > 0] == UNMARKED))
+        return float(np.mean(self.marks[self.scores.blade > 0] == UNMARKED))
 
     def draw_marks(self, count: int) -> NDArray[np.intp]:
         """The flat indices of about so many random marked pixels.
@@ -88,9 +87,9 @@ def read_samples(
         name = printable(path.relative_to(folder))
         try:
             photo = open_photo(read_bytes(path, name), name)
+            mask = read_mask(masks[path], photo.frame) if path in masks else None
         except InvalidInputError as error:
             return [str(error)]
-        mask = read_mask(masks[path], photo.frame) if path in masks else None
         searched = SearchedPhoto.search(photo, finder.find)
         _check_count(len(searched.numbers), folder)
         return samples_in(name, searched, mask, segmenter, ratings.get(path))
@@ -120,13 +119,15 @@ def samples_in(
         marks = _marks_on(cut, mask, searched.photo.frame)
         if percent is None and not np.any((marks != UNMARKED) & (cut.leaf.mask > 0)):
             continue
-        if isinstance(view := segmenter.view(cut.leaf), str):
-            reason = view
+        if isinstance(scores := segmenter.score(cut.leaf), str):
+            reason = scores
             continue
-        band = np.where(view.blade > 0, view.region.mask_in(marks, view.layout), np.uint8(UNMARKED))
+        band = np.where(
+            scores.blade > 0, scores.region.mask_in(marks, scores.layout), np.uint8(UNMARKED)
+        )
         window = cut.placement.window
         area = float(window.width * window.height * cut.leaf.mask.mean())
-        leaves[number] = MarkedLeaf(view, area, band)
+        leaves[number] = MarkedLeaf(scores, area, band)
 
     if percent is not None:  # A rating is of all the photo's leaves, so it needs them all.
         return [f"{name}: {reason}" if reason else Sample(name, tuple(leaves.values()), percent)]

@@ -10,7 +10,7 @@ from leafscope.domain.tissues import Tissue
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.boxes import Box
 from leafscope.imaging.pixels import Mask, Pixels
-from leafscope.severity.pictures import MASK_PALETTE, MASK_SIDE
+from leafscope.severity.pictures import MASK_PALETTE, mask_size
 
 MASK_SUFFIX = ".mask.png"
 UNMARKED = 255
@@ -63,8 +63,7 @@ def read_mask(path: Path, photo: Box) -> Mask:
 
 
 def _check_size(path: Path, size: tuple[int, int], photo: Box) -> None:
-    scale = min(1, MASK_SIDE / max(photo.width, photo.height))
-    written = tuple(max(1, round(side * scale)) for side in (photo.width, photo.height))
+    written = mask_size(photo)
     if size not in (written, (photo.width, photo.height)):
         raise InvalidInputError(
             f"{path} is {size[0]} x {size[1]} pixels, but its photo needs a mask of {written[0]} x "

@@ -11,8 +11,8 @@ from leafscope.errors import InvalidInputError, SetupError
 from leafscope.execution.parallel import in_parallel
 from leafscope.imaging import read
 from leafscope.storage.outputs import DRAFT_PREFIX
-from leafscope_training.balancing.maker import Augmentation, make_all
 from leafscope_training.balancing.plan import plan
+from leafscope_training.balancing.workers import AugmentSettings, make_all
 from leafscope_training.dataset.manifest import (
     LabelledPhoto,
     commonest_settings,
@@ -29,7 +29,7 @@ def balance(
     out: Path,
     per_class: int,
     mix: dict[str, float],
-    how: Augmentation,
+    how: AugmentSettings,
     *,
     seed: int,
     ray_address: str | None,

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from leafscope.errors import SetupError
-from leafscope.models.bundle import MANIFEST, Bundle
+from leafscope.models.bundle import Bundle, replaceable_bundle
 from leafscope.storage.outputs import atomic_write
 from leafscope_training.bundling.conversion import serving_model, write_saved_model
 from leafscope_training.networks.network import Network
@@ -45,21 +44,7 @@ def stored_network(recipe: PassRecipe, classes: int, weights: Path) -> Network:
 @contextmanager
 def new_bundle_folder(out: Path, recipe: Recipe) -> Iterator[Path]:
     """An empty folder that becomes `out`."""
-    check_replaceable(out, recipe)
+    replaceable_bundle(out, recipe.name, recipe.task)
     with atomic_write(out) as folder:
         folder.mkdir()
         yield folder
-
-
-def check_replaceable(out: Path, recipe: Recipe) -> None:
-    """A bundle replaces an earlier one of the same name, and nothing else."""
-    present = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
-    if MANIFEST in present:
-        earlier = Bundle.open(out).manifest
-        if (earlier.name, earlier.task) != (recipe.name, recipe.task):
-            raise SetupError(f"{out} holds the model {earlier.name}; choose another folder")
-        present -= {MANIFEST, *earlier.checksums}
-    if present:
-        raise SetupError(
-            f"{out} holds {min(present)}, which is no bundle's; choose an empty folder"
-        )

@@ -4,6 +4,10 @@ import cv2
 import numpy as np
 
 from leafscope.imaging import Pixels, resize
+from leafscope_training.synthesis.effects import (
+    sharpened,
+    with_jpeg_artefacts,
+)
 
 # Turns colours about the grey axis: the cross product with (1, 1, 1) / sqrt(3), as a matrix.
 _HUE_TURN = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]]) / np.sqrt(3)
@@ -24,7 +28,7 @@ def through_lens(pixels: Pixels, rng: np.random.Generator) -> Pixels:
     if kind < 0.45:
         soft = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.6, 1.4))
         sharpness = rng.uniform(0.2, 2.6)  # Under 1 blurs, and over 1 sharpens as scanners do.
-        pixels = np.asarray(cv2.addWeighted(pixels, sharpness, soft, 1 - sharpness, 0), np.uint8)
+        pixels = sharpened(pixels, soft, sharpness)
     elif kind < 0.55:
         scale = rng.uniform(0.45, 0.8)
         coarse = resize(pixels, max(1, int(width * scale)), max(1, int(height * scale)))
@@ -33,7 +37,5 @@ def through_lens(pixels: Pixels, rng: np.random.Generator) -> Pixels:
         grain = rng.integers(0, rng.integers(4, 16), (height, width, 1), np.uint8)
         pixels = np.asarray(cv2.add(pixels, np.repeat(grain, 3, axis=2)), np.uint8)
     if rng.random() < 0.35:
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))]
-        _, encoded = cv2.imencode(".jpg", pixels[..., ::-1], quality)
-        pixels = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB), np.uint8)
+        pixels = with_jpeg_artefacts(pixels, int(rng.integers(45, 95)))
     return pixels

@@ -96,9 +96,9 @@ def balance(
     limits.check("basic", count=1, seed=seed, steps=steps, size=size)
     weights = mix_named(mix)
     from leafscope_training.balancing.balance import balance
-    from leafscope_training.balancing.maker import Augmentation
+    from leafscope_training.balancing.workers import AugmentSettings
 
-    how = Augmentation(server, generator and generator.absolute(), style_network, size, steps)
+    how = AugmentSettings(server, generator and generator.absolute(), style_network, size, steps)
     say = partial(echo, err=True)
     left_out = balance(
         data, out, per_class, weights, how, seed=seed, ray_address=ray_address, say=say

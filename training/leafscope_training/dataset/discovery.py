@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from leafscope.domain.labels import HEALTHY, KNOWN_CROPS, NO_LEAF, crop_named, crop_of, snake_case
+from leafscope.domain.labels import KNOWN_CROPS, crop_of, snake_case
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.files import PhotoFinder
 from leafscope.storage.tables import Row, read_table
+from leafscope_training.dataset.label_names import (
+    UNNAMED_CROP,
+    label_from,
+)
 from leafscope_training.dataset.manifest import OTHER_CROP, LabelledPhoto, path_in
 
 _SPLIT_NAMES = {
@@ -17,8 +20,6 @@ _SPLIT_NAMES = {
     **dict.fromkeys(("val", "valid", "validation"), "val"),
     **dict.fromkeys(("test", "testing"), "test"),
 }
-_NO_LEAF_NAME = re.compile(r"(no|non|not|not_a)_?lea(f|fs|ves)|backgrounds?(_without_leaves)?")
-_HEALTHY_WORDS = {HEALTHY, "normal", "fresh"}
 _NEUTRAL_FOLDERS = ("images", "photos", "data", "dataset", "raw", "color", "leaf", "leaves")
 _ALIASES = {
     **dict.fromkeys(("file", "filename", "file_name", "image", "photo", "filepath"), "path"),
@@ -29,7 +30,6 @@ _ALIASES = {
 }
 _MISSING_VALUES = {"na", "n/a", "nan", "null", "-", "?"}
 """How R, pandas, databases and people write an empty cell."""
-_UNNAMED_CROP = "plant"
 
 
 def discover(source: Path, crop: str = "") -> list[LabelledPhoto]:
@@ -52,39 +52,11 @@ def discover(source: Path, crop: str = "") -> list[LabelledPhoto]:
     ]
 
 
-def label_from(names: Sequence[str], crop: str = "") -> str:
-    """A label from `Tomato___Late_blight`, `tomato/late blight` or a plain class name."""
-    # macOS writes an accent apart from its letter, and East Asian keyboards type wide letters.
-    crop, *names = (unicodedata.normalize("NFKC", name) for name in (crop, *names))
-    if any(_NO_LEAF_NAME.fullmatch(snake_case(name)) for name in names):
-        return NO_LEAF
-    crop, name = _crop_and_class(names, crop)
-    words = snake_case(name).split("_")
-    for length in (2, 1):  # The name may start with its crop, as in `Tomato Late blight`.
-        leading = crop_named("_".join(words[:length]))
-        if leading in ((crop_named(crop),) if crop else KNOWN_CROPS) and words[length:]:
-            crop, words = leading, words[length:]
-            break
-    meaning = set(words) - {"leaf", "leaves", "plant"}
-    condition = HEALTHY if meaning and meaning <= _HEALTHY_WORDS else "_".join(words)
-    return f"{crop_named(crop) or _UNNAMED_CROP}/{condition}"
-
-
-def _crop_and_class(names: Sequence[str], crop: str) -> tuple[str, str]:
-    """Folders below the class's, such as one for each day, say nothing about the label."""
-    for name, following in zip(names, [*names[1:], ""], strict=True):
-        if "___" in name:
-            return name.partition("___")[::2]
-        if following and crop_named(name) in (*KNOWN_CROPS, OTHER_CROP, crop_named(crop)):
-            return name, following
-    return (crop, names[0]) if crop or len(names) == 1 else (names[0], names[1])
-
-
 def _check_layout(photos: list[LabelledPhoto], source: Path) -> None:
     crops = {crop_of(photo.label) for photo in photos} - {*KNOWN_CROPS, OTHER_CROP, ""}
-    if _UNNAMED_CROP in crops and len(crops) > 1:
+    if UNNAMED_CROP in crops and len(crops) > 1:
         raise InvalidInputError(
-            f"in {source}, is {min(crops - {_UNNAMED_CROP})!r} a crop or a class? File every photo "
+            f"in {source}, is {min(crops - {UNNAMED_CROP})!r} a crop or a class? File every photo "
             "under CROP/CLASS, or give --crop so that the top folders are the classes"
         )
 

@@ -18,7 +18,7 @@ from leafscope.execution.parallel import in_parallel
 from leafscope.imaging import Pixels, read
 from leafscope.v1.augmentation_pb2 import Provenance
 from leafscope_training.dataset import duplicates, splits, synthetic
-from leafscope_training.dataset.earlier import earlier_splits
+from leafscope_training.dataset.earlier_splits import earlier_splits
 from leafscope_training.dataset.manifest import SPLITS, LabelledPhoto, write_manifest
 
 _MOST_LISTED = 20
@@ -60,8 +60,8 @@ def scan(
     photos, thumbnails = zip(*real, strict=True)
     photos = tuple(_with_earlier_split(photo, earlier) for photo in photos)
     pairs = sorted({(min(pair), max(pair)) for pair in duplicates.copies(thumbnails)})
-    listed = splits.split(splits.leaves_of(photos, pairs), seed, settled=earlier)
-    kept, barred = synthetic.admitted(
+    listed = splits.split(splits.group_by_leaf(photos, pairs), seed, settled=earlier)
+    kept, barred = synthetic.leak_free(
         [(photo, made[photo.path]) for photo, _ in usable if photo.path in made],
         {fingerprints[photo.path]: photo for photo in listed},
     )

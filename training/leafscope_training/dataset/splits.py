@@ -15,7 +15,7 @@ LEAST_VAL_PHOTOS = 5
 _SHARES = {"train": 0.7, "val": 0.15, "test": 0.15}
 
 
-def leaves_of(
+def group_by_leaf(
     photos: Sequence[LabelledPhoto], copies: Iterable[tuple[int, int]]
 ) -> list[list[LabelledPhoto]]:
     """Photos gathered by leaf: those that share a `group`, and those that are copies."""

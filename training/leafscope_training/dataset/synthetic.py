@@ -7,7 +7,7 @@ from leafscope.v1.augmentation_pb2 import Provenance
 from leafscope_training.dataset.manifest import LabelledPhoto
 
 
-def admitted(
+def leak_free(
     synthetic: Sequence[tuple[LabelledPhoto, Provenance]], real: dict[str, LabelledPhoto]
 ) -> tuple[list[LabelledPhoto], list[LabelledPhoto]]:
     """Those that may be trained on, marked, and those that may not.

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.pixels import Mask, Pixels, resize
-from leafscope_training.detection.textures import blend, lit
+from leafscope_training.synthesis.effects import blend, lit
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,18 @@ from numpy.random import Generator
 
 from leafscope.imaging.pixels import Mask, Pixels, resize
 from leafscope.leaves.network import OUTPUTS
-from leafscope_training.detection import textures
 from leafscope_training.detection.canvas import Canvas
 from leafscope_training.detection.scenes import scene
 from leafscope_training.detection.sources import Sources
 from leafscope_training.engine.examples import Example
 from leafscope_training.networks.encoder import GRID
 from leafscope_training.networks.finder import OUTPUT_STRIDE
+from leafscope_training.synthesis.effects import (
+    lit,
+    log_uniform,
+    noise,
+    with_jpeg_artefacts,
+)
 
 CERTAIN, UNKNOWN = 250, 255
 """A target runs from 0 for no to `CERTAIN` for yes, or else is `UNKNOWN`."""
@@ -74,17 +79,14 @@ def mirrored_and_tinted(example: Example, rng: Generator) -> Example:
 def _photographed(rng: Generator, pixels: Pixels) -> Pixels:
     """With uneven light, a cast shadow, a tint, blur and JPEG artefacts, each at times."""
     if rng.random() < 0.5:
-        light = 1 + textures.noise(rng, pixels.shape, 3, 3) * rng.uniform(0, 0.12)
+        light = 1 + noise(rng, pixels.shape, 3, 3) * rng.uniform(0, 0.12)
         if rng.random() < 0.25:
-            shade = np.clip(textures.noise(rng, pixels.shape, 3, 3) * rng.uniform(2, 25) - 2, 0, 1)
+            shade = np.clip(noise(rng, pixels.shape, 3, 3) * rng.uniform(2, 25) - 2, 0, 1)
             light *= 1 - shade * rng.uniform(0.15, 0.55)
         tint = np.diag(rng.uniform(0.75, 1.15) * rng.uniform(0.9, 1.1, 3))
-        pixels = np.asarray(cv2.transform(textures.lit(pixels, light), tint))
+        pixels = np.asarray(cv2.transform(lit(pixels, light), tint))
     if rng.random() < 0.35:
-        pixels = np.asarray(cv2.GaussianBlur(pixels, (0, 0), textures.log_uniform(rng, 0.4, 1.6)))
+        pixels = np.asarray(cv2.GaussianBlur(pixels, (0, 0), log_uniform(rng, 0.4, 1.6)))
     if rng.random() < 0.5:
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 96))]
-        pixels = np.asarray(
-            cv2.imdecode(cv2.imencode(".jpg", pixels, quality)[1], cv2.IMREAD_COLOR)
-        )
+        pixels = with_jpeg_artefacts(pixels, int(rng.integers(35, 96)))
     return pixels

@@ -7,7 +7,13 @@ from numpy.random import Generator
 from leafscope.imaging.pixels import Pixels
 from leafscope_training.detection import textures
 from leafscope_training.detection.sources import one_of
-from leafscope_training.detection.textures import any_colour, filled, lit, log_uniform, noise
+from leafscope_training.detection.textures import any_colour, filled
+from leafscope_training.synthesis.effects import (
+    blend,
+    lit,
+    log_uniform,
+    noise,
+)
 
 _CARD_COLOURS = (
     (0, 0, 0),
@@ -44,7 +50,7 @@ def ground(rng: Generator, height: int, width: int) -> Pixels:
         sheet = np.zeros((height, width), np.float32)
         cv2.fillConvexPoly(sheet, corners.astype(np.int32), (1,))
         table = one_of(rng, (_wood, _card, _cutting_mat))(rng, height, width)
-        pixels = textures.blend(pixels, table, sheet)
+        pixels = blend(pixels, table, sheet)
     return pixels
 
 
@@ -104,7 +110,7 @@ def _with_grid(rng: Generator, pixels: Pixels, ink: tuple[int, int, int]) -> Pix
     turn = cv2.getRotationMatrix2D((0, 0), rng.normal(0, 8) * (rng.random() < 0.5), 1)
     turn[:, 2] -= rng.uniform(0.1, 0.3, 2) * side
     opacity = cv2.warpAffine(lines, turn, pixels.shape[1::-1]) * rng.uniform(0.5, 1)
-    return textures.blend(filled(ink, *pixels.shape[:2]), pixels, opacity)
+    return blend(filled(ink, *pixels.shape[:2]), pixels, opacity)
 
 
 def _wood(rng: Generator, height: int, width: int) -> Pixels:

@@ -9,7 +9,8 @@ from leafscope_training.detection import textures
 from leafscope_training.detection.canvas import Cutout
 from leafscope_training.detection.grounds import cloth
 from leafscope_training.detection.sources import Sources, one_of
-from leafscope_training.detection.textures import any_colour, filled, lit, noise
+from leafscope_training.detection.textures import any_colour, filled
+from leafscope_training.synthesis.effects import lit, noise
 
 _SKIN_COLOURS = ((235, 190, 165), (205, 150, 120), (160, 108, 80), (100, 66, 50), (90, 130, 220))
 _STATIONERY = ((245, 245, 240), (235, 220, 110), (205, 50, 45), (200, 170, 115), (70, 160, 80))

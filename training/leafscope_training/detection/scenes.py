@@ -13,7 +13,7 @@ from leafscope.imaging.pixels import Mask, Pixels, resize
 from leafscope_training.detection import grounds, layouts, props, specimens, textures
 from leafscope_training.detection.canvas import Canvas, Cutout, Shadow
 from leafscope_training.detection.sources import Source, Sources, one_of
-from leafscope_training.detection.textures import log_uniform
+from leafscope_training.synthesis.effects import log_uniform
 from leafscope_training.synthesis.scenes import background, leaf_mask_by_colour
 
 _SIDE = 320

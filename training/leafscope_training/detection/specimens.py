@@ -7,7 +7,8 @@ from numpy.random import Generator
 from leafscope.imaging.pixels import Mask, Pixels, resize
 from leafscope_training.detection.canvas import Cutout
 from leafscope_training.detection.sources import one_of
-from leafscope_training.detection.textures import as_pixels, blend, filled, lit, log_uniform, noise
+from leafscope_training.detection.textures import as_pixels, filled
+from leafscope_training.synthesis.effects import blend, lit, log_uniform, noise
 
 _DEAD_COLOURS = (
     (125, 85, 45),

@@ -1,18 +1,12 @@
 """Random colours, noise and crops, from which grounds and objects are drawn."""
 
-import math
-
 import cv2
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from leafscope.imaging.boxes import Box
 from leafscope.imaging.pixels import Pixels, resize
-
-
-def log_uniform(rng: Generator, low: float, high: float) -> float:
-    return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
 def as_pixels(values: ArrayLike) -> Pixels:
@@ -25,23 +19,6 @@ def filled(colour: ArrayLike, height: int, width: int) -> Pixels:
 
 def any_colour(rng: Generator) -> list[int]:
     return [int(each) for each in rng.integers(0, 256, 3)]
-
-
-def noise(rng: Generator, shape: tuple[int, ...], rows: int, columns: int) -> NDArray[np.float32]:
-    """Smooth noise of about unit spread, with so many bumps down and across."""
-    cells = rng.standard_normal((rows, columns), np.float32)
-    return np.asarray(cv2.resize(cells, shape[1::-1], interpolation=cv2.INTER_CUBIC), np.float32)
-
-
-def lit(pixels: Pixels, light: NDArray[np.floating]) -> Pixels:
-    """Multiply each pixel by the light that falls on it."""
-    plane = np.asarray(light, np.float32)
-    return np.asarray(cv2.multiply(pixels, cv2.merge([plane] * 3), dtype=cv2.CV_8U), np.uint8)
-
-
-def blend(top: Pixels, bottom: Pixels, opacity: NDArray[np.floating]) -> Pixels:
-    weights = np.asarray(opacity, np.float32)
-    return np.asarray(cv2.blendLinear(top, bottom, weights, 1 - weights), np.uint8)
 
 
 def random_box(rng: Generator, shape: tuple[int, ...], least_share: float) -> Box:

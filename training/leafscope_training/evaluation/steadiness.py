@@ -13,9 +13,8 @@ from leafscope.gateway.measuring import measure_photo
 from leafscope.imaging import read, resize
 from leafscope.imaging.boxes import Box
 from leafscope.imaging.photo import Photo
-from leafscope.imaging.pixels import Mask, Pixels
+from leafscope.imaging.pixels import Mask, Pixels, resize_mask
 from leafscope.severity.service import SeverityMeter
-from leafscope.severity.tiling import resize_mask
 from leafscope_training.dataset.rated import RatedPhoto
 from leafscope_training.evaluation.severity import Figures
 from leafscope_training.synthesis.scenes import paste

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from rich.progress import Progress
 
-from leafscope.models.bundle import Bundle
+from leafscope.models.bundle import Bundle, replaceable_bundle
 from leafscope.models.manifest import FORMAT_VERSION, Label, Manifest, Pass
 from leafscope_training.bundling.conversion import outputs_of, serving_model, tflite, trunk_tflite
-from leafscope_training.bundling.export import check_replaceable, new_bundle_folder, stored_network
+from leafscope_training.bundling.export import new_bundle_folder, stored_network
 from leafscope_training.engine import journal
 from leafscope_training.engine.passes import PassJob
 from leafscope_training.engine.progress import progress_bars
@@ -24,7 +24,7 @@ def train(
 
     `delegate` has the epochs run elsewhere, and leaves each job's last checkpoint here.
     """
-    check_replaceable(out / "bundle", recipe)
+    replaceable_bundle(out / "bundle", recipe.name, recipe.task)
     task = task_for(recipe, data)
     jobs = [PassJob(each, task, recipe.seed, out.absolute()) for each in recipe.passes]
     if delegate:

@@ -11,19 +11,20 @@ from leafscope.errors import SetupError
 from leafscope.execution.parallel import in_parallel
 from leafscope.imaging.decoding import read
 from leafscope.imaging.photo import Photo
+from leafscope.imaging.pixels import resize_mask
 from leafscope.leaves.cutting import SearchedPhoto
 from leafscope.models.bundle import Bundle
 from leafscope.models.litert import LiteRTRuntime
 from leafscope.models.manifest import Manifest
-from leafscope.severity.limits import SegmenterThresholds
 from leafscope.severity.segmentation import Segmenter, percent_of
-from leafscope.severity.tiling import resize_mask
+from leafscope.severity.thresholds import SegmenterThresholds
 from leafscope_training.evaluation.severity import concordance
 from leafscope_training.segmentation.examples import LEAF_BRIGHTNESS
-from leafscope_training.segmentation.labels import LESION, is_leaf
-from leafscope_training.segmentation.sources import Source, published_labels
+from leafscope_training.segmentation.labels import ANY_LESION, is_leaf
+from leafscope_training.segmentation.published import published_labels
+from leafscope_training.segmentation.sources import TrainingPhoto
 
-LIMITS = SegmenterThresholds(
+THRESHOLDS = SegmenterThresholds(
     most_looks=4,
     leaf_brightness=LEAF_BRIGHTNESS,
     colour_weight=0.7,
@@ -44,7 +45,7 @@ _LEAST_DICE = 0.5
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _CheckedLeaf:
     """One validation leaf as it was measured."""
 
     crop: str
@@ -55,19 +56,19 @@ class _Trial:
     """The percentage of the leaf that is lesion in both masks."""
 
 
-def calibrated(draft: Bundle, validation: Sequence[Source]) -> Manifest:
+def calibrated(draft: Bundle, validation: Sequence[TrainingPhoto]) -> Manifest:
     """The manifest with its thresholds and figures. A segmenter that does not work is refused.
 
     The leaves are outlined by their masks, so that the result does not depend on a finder.
     """
-    manifest = draft.manifest.model_copy(update={"thresholds": LIMITS.model_dump()})
+    manifest = draft.manifest.model_copy(update={"thresholds": THRESHOLDS.model_dump()})
     segmenter = Segmenter(replace(draft, manifest=manifest), LiteRTRuntime(draft))
-    trials = [each for each in in_parallel(lambda s: _trial(segmenter, s), validation) if each]
-    lesions = sum(each.true + each.found for each in trials)
-    dice = 2 * sum(each.shared for each in trials) / lesions if lesions else 0
-    if len(trials) < _LEAST_MEASURED * len(validation) or dice < _LEAST_DICE:
+    leaves = [each for each in in_parallel(lambda s: _check_leaf(segmenter, s), validation) if each]
+    lesions = sum(each.true + each.found for each in leaves)
+    dice = 2 * sum(each.shared for each in leaves) / lesions if lesions else 0
+    if len(leaves) < _LEAST_MEASURED * len(validation) or dice < _LEAST_DICE:
         raise SetupError(
-            f"the segmenter does not work, so no bundle was written: it measured {len(trials)} of "
+            f"the segmenter does not work, so no bundle was written: it measured {len(leaves)} of "
             f"{len(validation)} val leaves, and its lesions overlap theirs with a Dice score of "
             f"{dice:.2f}, where {_LEAST_DICE} is needed. Train it for more epochs or on more "
             "masks, with lesions in the val masks; or use `leafscope teach lesions`, which needs "
@@ -75,7 +76,7 @@ def calibrated(draft: Bundle, validation: Sequence[Source]) -> Manifest:
         )
 
     figures = {"lesion_dice": dice}
-    crops = {each.crop: [t for t in trials if t.crop == each.crop] for each in trials}
+    crops = {each.crop: [t for t in leaves if t.crop == each.crop] for each in leaves}
     for crop, own in sorted(crops.items()):
         figures[f"{crop}_ccc"] = concordance([t.true for t in own], [t.found for t in own])
     # A user's crop is seldom one that it was trained on, so the hardest crop sets the width.
@@ -85,16 +86,16 @@ def calibrated(draft: Bundle, validation: Sequence[Source]) -> Manifest:
     return manifest.model_copy(update={"thresholds": thresholds, "figures": figures})
 
 
-def _padding(trials: Sequence[_Trial]) -> float:
+def _padding(leaves: Sequence[_CheckedLeaf]) -> float:
     """The least widening with which the intervals hold the truth (split conformal prediction)."""
-    true = np.sqrt([each.true for each in trials])
-    low, high = np.sqrt([each.interval for each in trials]).T
+    true = np.sqrt([each.true for each in leaves])
+    low, high = np.sqrt([each.interval for each in leaves]).T
     misses = np.maximum(low - true, true - high).clip(min=0)
-    level = min(_COVERAGE * (1 + 1 / len(trials)), 1)
+    level = min(_COVERAGE * (1 + 1 / len(leaves)), 1)
     return float(np.quantile(misses, level, method="higher"))
 
 
-def _trial(segmenter: Segmenter, source: Source) -> _Trial | None:
+def _check_leaf(segmenter: Segmenter, source: TrainingPhoto) -> _CheckedLeaf | None:
     assert source.mask is not None
     pixels = read(source.path)
     labels = published_labels(source.mask, pixels.shape)
@@ -104,9 +105,9 @@ def _trial(segmenter: Segmenter, source: Source) -> _Trial | None:
     found = segmenter.segment(cut.leaf)
     if isinstance(found, str) or found.interval is None:
         return None
-    true = resize_mask(labels[cut.placement.window.slices], found.tissues.shape) == LESION
+    true = resize_mask(labels[cut.placement.window.slices], found.tissues.shape) == ANY_LESION
     shared = np.sum(true & (found.tissues >= Tissue.DEAD)) / np.count_nonzero(found.tissues)
-    true_percent = 100 * np.sum(labels == LESION) / leaf.sum()
-    return _Trial(
+    true_percent = 100 * np.sum(labels == ANY_LESION) / leaf.sum()
+    return _CheckedLeaf(
         source.crop, true_percent, percent_of(found.tissues), found.interval, 100 * shared
     )

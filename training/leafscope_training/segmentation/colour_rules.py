@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from leafscope.imaging.pixels import Mask, Pixels
 from leafscope_training.segmentation.labels import (
     ANY_LEAF,
+    ANY_LESION,
     COVERED,
     DEAD,
-    HEALTHY,
-    LESION,
+    HEALTHY_TISSUE,
     YELLOW,
     grown,
 )
@@ -41,7 +41,7 @@ def label_symptoms(pixels: Pixels, leaf: Mask) -> Mask:
         (np.median(light[green]), np.median(chroma[green])) if green.any() else (45, 30)
     )
     # Grey, black and powdery lesions keep the leaf's hue, but are darker, paler or duller.
-    labels[green & (np.abs(light - own_light) < 20) & (chroma > 0.6 * own_chroma)] = HEALTHY
+    labels[green & (np.abs(light - own_light) < 20) & (chroma > 0.6 * own_chroma)] = HEALTHY_TISSUE
 
     # A tinted photo can make a whole leaf olive, and a highlight mirrors a blue or violet sky.
     brown = (hue < np.clip(greenest - 17, 88, 100)) & (hue > 5) & (chroma > 7) & (light > 10)
@@ -54,14 +54,14 @@ def label_symptoms(pixels: Pixels, leaf: Mask) -> Mask:
 
 def label_mildew(pixels: Pixels, leaf: Mask) -> Mask:
     """Label what is clearly paler and duller than a mildewed leaf's clearest part as covered."""
-    labels = np.full(leaf.shape, HEALTHY | COVERED)
+    labels = np.full(leaf.shape, HEALTHY_TISSUE | COVERED)
     if not (inside := grown(leaf, -3)).any():
         return labels
     red, green, blue = cv2.split(cv2.GaussianBlur(pixels, (0, 0), 1.2).astype(np.float32))
     # A white film adds to all three channels, and is plainest in the one that a leaf has least of.
     film = np.minimum(red, blue) / np.median(green[inside])
     film -= np.percentile(film[inside], 25)
-    labels[inside & (film < 0.07)] = HEALTHY
+    labels[inside & (film < 0.07)] = HEALTHY_TISSUE
     labels[inside & (film > 0.17) & (blue > 0.72 * green)] = COVERED
     labels[red > green] = ANY_LEAF
     return labels
@@ -70,7 +70,7 @@ def label_mildew(pixels: Pixels, leaf: Mask) -> Mask:
 def lesion_kinds(pixels: Pixels) -> Mask:
     """The label that each pixel would have if it were lesion: dead, yellow, or left open."""
     light, chroma, hue = _lch(pixels)
-    kinds = np.where(chroma > 15, DEAD | YELLOW, LESION)
+    kinds = np.where(chroma > 15, DEAD | YELLOW, ANY_LESION)
     kinds[(hue > _YELLOW_HUE) & (hue < _LEAST_GREEN_HUE) & (chroma > 30) & (light > 45)] = YELLOW
     kinds[(hue < _BROWN_HUE) | (light < 30) | ((chroma < 25) & (hue < _YELLOW_HUE))] = DEAD
     return kinds

@@ -9,13 +9,16 @@ import numpy as np
 
 from leafscope.imaging import read
 from leafscope.imaging.pixels import Mask, Pixels
-from leafscope.severity.tiling import RotatedBox, TileLayout, exposed
+from leafscope.severity.brightness import with_leaf_brightness
+from leafscope.severity.tiling import RotatedBox, TileLayout
 from leafscope_training.segmentation import lighting
-from leafscope_training.segmentation.labels import BACKGROUND, LESION, is_leaf, within
-from leafscope_training.segmentation.noise import smooth_noise
-from leafscope_training.segmentation.sources import Kind, Source, published_labels, read_source
+from leafscope_training.segmentation.labelling import read_labelled
+from leafscope_training.segmentation.labels import ANY_LESION, BACKGROUND, is_leaf, within
+from leafscope_training.segmentation.published import published_labels
+from leafscope_training.segmentation.sources import Kind, TrainingPhoto
 from leafscope_training.segmentation.symptoms import add_lesions
 from leafscope_training.synthesis import scenes
+from leafscope_training.synthesis.effects import smooth_noise
 
 LEAF_BRIGHTNESS = 135
 """The green level that a leaf is brought to, in training and so in serving too."""
@@ -51,7 +54,11 @@ class TrainingTiles:
     varies = True
 
     def __init__(
-        self, sources: list[Source], non_leaves: Sequence[Path], size: int, crop: int | None = None
+        self,
+        sources: list[TrainingPhoto],
+        non_leaves: Sequence[Path],
+        size: int,
+        crop: int | None = None,
     ) -> None:
         self._sources, self._non_leaves = _balanced(sources), non_leaves
         self._size, self._crop = size, crop
@@ -60,7 +67,7 @@ class TrainingTiles:
         return len(self._sources)
 
     def draw(self, index: int, rng: np.random.Generator) -> tuple[Pixels, Mask]:
-        while (labelled := read_source(source := self._sources[index])) is None:
+        while (labelled := read_labelled(source := self._sources[index])) is None:
             index = (index + 1) % len(self)
         pixels, labels = _random_tile(rng, *labelled, self._size)
 
@@ -74,7 +81,7 @@ class TrainingTiles:
             pixels, labels = self._on_new_ground(rng, pixels, labels)
         if rng.random() < _SHADOW_CHANCE:
             pixels = lighting.cast_shadow(rng, pixels)
-        pixels = exposed(pixels, is_leaf(labels), LEAF_BRIGHTNESS)
+        pixels = with_leaf_brightness(pixels, is_leaf(labels), LEAF_BRIGHTNESS)
         pixels = lighting.refocus(rng, lighting.recolour(rng, pixels, strength=0.8))
         if self._crop is None:
             return pixels, labels
@@ -104,7 +111,7 @@ class ValidationTiles:
 
     varies = False
 
-    def __init__(self, sources: list[Source], size: int) -> None:
+    def __init__(self, sources: list[TrainingPhoto], size: int) -> None:
         self._sources = [source for source in sources if source.kind is Kind.MASKED]
         self._size = size
 
@@ -119,7 +126,7 @@ class ValidationTiles:
         region = _region_of(labels)
         tiles = _tiles(pixels, labels, region, TileLayout.fitting(self._size, 1, *region.sides))
         pixels, labels = (each[0] for each in tiles)
-        return exposed(pixels, is_leaf(labels), LEAF_BRIGHTNESS), labels
+        return with_leaf_brightness(pixels, is_leaf(labels), LEAF_BRIGHTNESS), labels
 
 
 def random_window(
@@ -127,7 +134,7 @@ def random_window(
 ) -> tuple[slice, slice]:
     """A square around a point of the leaf or of a lesion, with its corner on a grid of `step`."""
     coarse = labels[::4, ::4]
-    points = np.argwhere(within(coarse, LESION))
+    points = np.argwhere(within(coarse, ANY_LESION))
     if not len(points) or rng.random() > _ON_LESION_CHANCE:
         points = np.argwhere(coarse != BACKGROUND)
     centre = 4 * points[rng.integers(len(points))] if len(points) else np.zeros(2)
@@ -136,7 +143,7 @@ def random_window(
     return slice(top, top + side), slice(left, left + side)
 
 
-def _balanced(sources: list[Source]) -> list[Source]:
+def _balanced(sources: list[TrainingPhoto]) -> list[TrainingPhoto]:
     """Repeat and thin out the photos, so that a pass over them holds each kind's share."""
     counts = Counter((source.kind, source.crop) for source in sources)
     roots = {kind: sum(n**0.5 for (k, _), n in counts.items() if k is kind) for kind in Kind}

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from leafscope.domain.tissues import Tissue
 from leafscope.imaging.pixels import Mask
 
-BACKGROUND, HEALTHY, DEAD, YELLOW, COVERED = (np.uint8(1 << tissue) for tissue in Tissue)
-LESION = DEAD | YELLOW | COVERED
-NOT_LESION = BACKGROUND | HEALTHY
-ANY_LEAF = HEALTHY | LESION
+BACKGROUND, HEALTHY_TISSUE, DEAD, YELLOW, COVERED = (np.uint8(1 << tissue) for tissue in Tissue)
+ANY_LESION = DEAD | YELLOW | COVERED
+NOT_LESION = BACKGROUND | HEALTHY_TISSUE
+ANY_LEAF = HEALTHY_TISSUE | ANY_LESION
 UNKNOWN = BACKGROUND | ANY_LEAF
 
-FROM_PUBLISHED = np.array([BACKGROUND, HEALTHY, LESION, NOT_LESION])
+FROM_PUBLISHED = np.array([BACKGROUND, HEALTHY_TISSUE, ANY_LESION, NOT_LESION])
 """The label for each index of a mask in the severity dataset."""
 
 

@@ -5,7 +5,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafscope.imaging.pixels import Mask, Pixels
-from leafscope_training.segmentation.noise import smooth_noise
+from leafscope_training.synthesis.effects import (
+    lit,
+    noise,
+    sharpened,
+    smooth_noise,
+)
 
 _LUMA = np.array([0.299, 0.587, 0.114])
 
@@ -19,8 +24,7 @@ def drop_shadow(rng: np.random.Generator, scene: Pixels, leaf: Mask) -> Pixels:
 def cast_shadow(rng: np.random.Generator, pixels: Pixels) -> Pixels:
     """Let the shadow of something out of view fall across leaf and background alike."""
     cells = rng.integers(2, 7)
-    blobs = rng.standard_normal((cells, cells), np.float32)
-    shaded = cv2.resize(blobs, pixels.shape[1::-1], interpolation=cv2.INTER_CUBIC) > 0.3
+    shaded = noise(rng, pixels.shape, int(cells), int(cells)) > 0.3
     return _shade(rng, pixels, shaded, darkest=0.35)
 
 
@@ -53,12 +57,11 @@ def refocus(rng: np.random.Generator, pixels: Pixels) -> Pixels:
         varied = cv2.GaussianBlur(varied, (5, 5), rng.uniform(0.5, 1.2))
     elif fault < 0.35:
         # Most training photos were smoothed by compression; originals are sharper and noisier.
-        sharpening = rng.uniform(0.3, 1.2)
-        varied = cv2.addWeighted(varied, 1 + sharpening, cv2.blur(varied, (3, 3)), -sharpening, 0)
+        varied = sharpened(pixels, cv2.blur(pixels, (3, 3)), 1 + rng.uniform(0.3, 1.2))
     elif fault < 0.55:
         amplitude = rng.integers(2, 10)
-        noise = rng.integers(-amplitude, amplitude + 1, varied.shape, np.int16)
-        varied = cv2.add(varied, noise, dtype=cv2.CV_8U)
+        grain = rng.integers(-amplitude, amplitude + 1, varied.shape, np.int16)
+        varied = cv2.add(varied, grain, dtype=cv2.CV_8U)
     return np.asarray(varied, np.uint8)
 
 
@@ -67,5 +70,4 @@ def _shade(
 ) -> Pixels:
     penumbra = int(rng.integers(1, 8)) * 2 + 1
     shadow = cv2.blur(shaded.astype(np.float32), (penumbra, penumbra))
-    light = 1 - shadow * rng.uniform(0.15, 1 - darkest)
-    return np.asarray(cv2.multiply(pixels, cv2.merge([light] * 3), dtype=cv2.CV_8U), np.uint8)
+    return lit(pixels, 1 - shadow * rng.uniform(0.15, 1 - darkest))

@@ -6,8 +6,13 @@ from numpy.typing import NDArray
 
 from leafscope.imaging.pixels import Mask, Pixels
 from leafscope_training.segmentation.colour_rules import lesion_kinds
-from leafscope_training.segmentation.labels import COVERED, DEAD, HEALTHY, YELLOW
-from leafscope_training.segmentation.noise import smooth_noise
+from leafscope_training.segmentation.labels import COVERED, DEAD, HEALTHY_TISSUE, YELLOW
+from leafscope_training.synthesis.effects import (
+    blend,
+    lit,
+    log_uniform,
+    smooth_noise,
+)
 
 _YELLOW, _STRAW, _TAN = (205, 190, 60), (210, 190, 125), (175, 135, 85)
 _ORANGE, _RUST, _BROWN = (210, 135, 35), (155, 85, 40), (105, 70, 40)
@@ -59,7 +64,7 @@ _PUSTULE_CHANCE = 0.28
 
 def add_lesions(rng: np.random.Generator, pixels: Pixels, labels: Mask) -> tuple[Pixels, Mask]:
     """Paint one symptom, from pustules to blight or mildew, over the pixels labelled healthy."""
-    healthy = (labels == HEALTHY).astype(np.uint8)
+    healthy = (labels == HEALTHY_TISSUE).astype(np.uint8)
     if not healthy.any():
         return pixels, labels
     is_mildew = rng.random() < _MILDEW_CHANCE
@@ -84,9 +89,8 @@ def add_lesions(rng: np.random.Generator, pixels: Pixels, labels: Mask) -> tuple
     light *= 1 + rng.uniform(0.01, 0.12) * smooth_noise(rng, len(labels), rng.uniform(1.5, 5))
     ramp = _colour_ramp(rng, _powder(rng) if is_mildew else _varied(rng, symptoms))
     colours = np.asarray(cv2.LUT(cv2.merge([depth] * 3), ramp), np.uint8)
-    lesions = cv2.multiply(colours, cv2.merge([light] * 3), dtype=cv2.CV_8U)
 
-    painted = np.asarray(cv2.blendLinear(lesions, pixels, alpha, 1 - alpha), np.uint8)
+    painted = blend(lit(colours, light), pixels, alpha)
     kinds = COVERED if is_mildew else lesion_kinds(colours) & (DEAD | YELLOW)
     return painted, np.where((depth >= _MARGIN_LEVEL) & (healthy > 0), kinds, labels)
 
@@ -94,7 +98,7 @@ def add_lesions(rng: np.random.Generator, pixels: Pixels, labels: Mask) -> tuple
 def _patches(rng: np.random.Generator, leaf: Mask, finest: float) -> Mask:
     """How deep in a lesion each pixel lies: `_MARGIN_LEVEL` at the margin, 255 at the centre."""
     size = len(leaf)
-    grain = np.exp(rng.uniform(np.log(finest), np.log(70)))
+    grain = log_uniform(rng, finest, 70)
     stretch = rng.uniform(1.5, 5) if rng.random() < 0.35 else 1
     field = smooth_noise(rng, size, grain, stretch)
     field += rng.uniform(0.1, 0.4) * smooth_noise(rng, size, max(grain / 3.5, 1.5), stretch)
@@ -108,9 +112,9 @@ def _patches(rng: np.random.Generator, leaf: Mask, finest: float) -> Mask:
 
 def _pustules(rng: np.random.Generator, size: int) -> Mask:
     """As `_patches`, for round or oval spots of about one size, which come in clusters."""
-    radius, stretch = np.exp(rng.uniform(np.log(1.2), np.log(13))), rng.choice((1, 1, 1.5, 3))
+    radius, stretch = log_uniform(rng, 1.2, 13), rng.choice((1, 1, 1.5, 3))
     density = np.exp(rng.uniform(0, 1.5) * smooth_noise(rng, size, 50))
-    share = np.exp(rng.uniform(np.log(0.01), np.log(0.3)))
+    share = log_uniform(rng, 0.01, 0.3)
     chance = share / (np.pi * radius**2 * stretch) * density / density.mean()
     gaps = (rng.random((size, size)) > chance)[:, : int(size / stretch)].astype(np.uint8)
     gaps[0, 0] = 0  # Without any spot, there would be no distance to one.

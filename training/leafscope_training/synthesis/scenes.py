@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 
 from leafscope.imaging import Pixels, resize
 from leafscope.imaging.pixels import Mask
+from leafscope_training.synthesis.effects import (
+    blend,
+)
 
 _RULE_SIDE = 112
 _BLACK_LEVEL = 14
@@ -71,7 +74,7 @@ def paste(pixels: Pixels, mask: Mask, background: Pixels) -> Pixels:
     """Lay the pixels where `mask` is not zero over a background of the same size."""
     # A lens blurs every edge a little; a hard one would mark the photo as a collage.
     alpha = cv2.GaussianBlur((mask > 0).astype(np.float32), (3, 3), 0.6)
-    return np.asarray(cv2.blendLinear(pixels, background, alpha, 1 - alpha), np.uint8)
+    return blend(pixels, background, np.asarray(alpha, np.float32))
 
 
 def _leaf_on_paper(pixels: Pixels, foliage: NDArray[np.floating]) -> Mask | None:

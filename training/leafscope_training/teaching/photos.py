@@ -15,7 +15,8 @@ from leafscope.imaging import read
 from leafscope.imaging.quality import quality_problem
 from leafscope.storage.tables import Row, read_table
 from leafscope_training.dataset import duplicates, splits
-from leafscope_training.dataset.discovery import discover, label_from
+from leafscope_training.dataset.discovery import discover
+from leafscope_training.dataset.label_names import label_from
 from leafscope_training.dataset.manifest import LabelledPhoto, path_in
 
 LEAST_LEAVES = 20
@@ -36,7 +37,7 @@ def photos_to_teach(source: Path, crop: str) -> tuple[list[LabelledPhoto], list[
     photos = []
     if usable:
         copies = duplicates.copies([thumbnail for _, thumbnail in usable])
-        leaves = splits.leaves_of([photo for photo, _ in usable], copies)
+        leaves = splits.group_by_leaf([photo for photo, _ in usable], copies)
         photos = [replace(p, group=str(number)) for number, leaf in enumerate(leaves) for p in leaf]
     if shortfall := _shortfall(photos):
         raise InvalidInputError("\n  left out: ".join([f"{source} {shortfall}", *faults[:10]]))

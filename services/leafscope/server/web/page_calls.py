@@ -129,10 +129,10 @@ def _fitted(
     from leafscope.teaching.lesion_checking import typical_error
     from leafscope.teaching.lesions import LEAST_SAMPLES, fit_unchecked, learn
 
-    start, limits = meter.segmenter.correction, meter.segmenter.limits
+    start, thresholds = meter.segmenter.correction, meter.segmenter.thresholds
     if not is_checked or len(samples) < LEAST_SAMPLES:
-        return fit_unchecked(samples, start, limits), {}
-    taught, before, after = learn(samples, start, limits)
+        return fit_unchecked(samples, start, thresholds), {}
+    taught, before, after = learn(samples, start, thresholds)
     if taught is None:
         raise InvalidInputError(
             "teaching did not clearly help on the painted leaves that were left out of the fit, "

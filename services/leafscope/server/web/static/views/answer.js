@@ -32,6 +32,7 @@ export function headline({ result, plantAnswer }) {
     h("p.verdict", VERDICTS[outcome]),
     h("h2", findingOf(answer), !plantAnswer && onLeaves(result)),
     outcome === "diseased" && cause(answer.predictions[0]),
+    !plantAnswer && otherDiseases(result),
     h("p", answer.reason),
     plantAnswer &&
       h(
@@ -46,6 +47,12 @@ function onLeaves(result) {
   if (result.leaves.length < 2 || !isAnswered(result)) return "";
   const alike = result.leaves.filter((leaf) => findingOf(leaf) === findingOf(result));
   return `, on ${alike.length} of ${result.leaves.length} leaves`;
+}
+
+function otherDiseases(result) {
+  const diseased = result.leaves.filter((leaf) => leaf.outcome === "OUTCOME_DISEASED");
+  const names = [...new Set(diseased.map(findingOf))].filter((name) => name !== findingOf(result));
+  return names.length > 0 && h("p.others", `Also found: ${names.join(", ")}.`);
 }
 
 function cause({ label, pathogen }) {
@@ -69,6 +76,7 @@ export function measurement(result, isStaged) {
       percent(low) !== percent(high) &&
       `Probably between ${percent(low)} and ${percent(high)}.`,
     leafArea && `That is ${area(severity.lesion_area_cm2)} of ${area(leafArea)}.`,
+    stage && severity.grade && `The ${severity.rule} scale calls this grade “${severity.grade}”.`,
   ];
   return h(
     `section.measurement.${stage || "unstaged"}`,
@@ -86,10 +94,10 @@ export function measurement(result, isStaged) {
   );
 }
 
-function stageName({ stage, grade, memberships }) {
+function stageName({ stage, memberships }) {
   const isNear = (name) => name !== plain(stage) && memberships[name] >= BORDERLINE_MEMBERSHIP;
   const near = Object.keys(memberships).find(isNear);
-  return `${titled(plain(stage))} stage${grade ? ` (${grade})` : ""}${near ? `, close to ${near}` : ""}`;
+  return `${titled(plain(stage))} stage${near ? `, close to ${near}` : ""}`;
 }
 
 /** What to look for on the plant, and how to tell it from the conditions that resemble it. */

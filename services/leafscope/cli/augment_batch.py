@@ -34,7 +34,7 @@ _COLUMNS = ("path", "method", "source", "style", "label", "seed", "index", "para
 
 
 @dataclass(frozen=True)
-class Order:
+class AugmentJob:
     """One source or label. `name` starts the names of its new files."""
 
     name: Path
@@ -43,13 +43,15 @@ class Order:
     styles: list[str] = field(default_factory=list)
 
 
-def for_labels(names: list[str], client: Client) -> list[Order]:
+def for_labels(names: list[str], client: Client) -> list[AugmentJob]:
     """A label that the generator does not draw is a wrong call, so all are tried first."""
     labels = [next(client.augment(method="dcgan", label=name)).provenance.label for name in names]
-    return [Order(Path(*label.split("/")[-2:], "sample"), label=label) for label in labels]
+    return [AugmentJob(Path(*label.split("/")[-2:], "sample"), label=label) for label in labels]
 
 
-def for_photos(paths: list[str], out: Path, classifier: Client | None, seed: int) -> list[Order]:
+def for_photos(
+    paths: list[str], out: Path, classifier: Client | None, seed: int
+) -> list[AugmentJob]:
     """With a classifier, each photo gets styles from its own class."""
     finder, inside = PhotoFinder(), out.resolve()
     photos = [photo for path in paths for photo in finder.find(path)]
@@ -60,12 +62,12 @@ def for_photos(paths: list[str], out: Path, classifier: Client | None, seed: int
     ]
     if not photos:
         raise InvalidInputError(f"no photos found; skipped {finder.skipped} other files")
-    styles = _classmates(photos, classifier, seed) if classifier else {}
+    styles = _style_photos(photos, classifier, seed) if classifier else {}
     names = relative_names(photos)
-    return [Order(names[photo], photo, styles=styles.get(photo, [])) for photo in photos]
+    return [AugmentJob(names[photo], photo, styles=styles.get(photo, [])) for photo in photos]
 
 
-def _classmates(photos: list[str], client: Client, seed: int) -> dict[str, list[str]]:
+def _style_photos(photos: list[str], client: Client, seed: int) -> dict[str, list[str]]:
     """A folder may mix diseases, so a classmate shares both the folder and the likeliest label."""
 
     def class_of(photo: str) -> object:
@@ -90,7 +92,7 @@ def _classmates(photos: list[str], client: Client, seed: int) -> dict[str, list[
 
 @stopping_cleanly()
 def run(
-    orders: list[Order],
+    jobs: list[AugmentJob],
     make: Callable[..., Iterator[AugmentResponse]],
     out: Path,
     *,
@@ -99,30 +101,30 @@ def run(
 ) -> None:
     """Exits with 1 if any photo was refused."""
     interrupted, saved_any = threading.Event(), threading.Event()
-    retries = retry_policy(len(orders))
+    retries = retry_policy(len(jobs))
 
-    def fill(order: Order) -> list[tuple[Path, Provenance]]:
+    def fill(job: AugmentJob) -> list[tuple[Path, Provenance]]:
         saved = []
-        for each in make(order.photo, label=order.label, styles=order.styles):
+        for each in make(job.photo, label=job.label, styles=job.styles):
             if interrupted.is_set():
                 break
-            saved.append((_save(out / order.name, each), each.provenance))
+            saved.append((_save(out / job.name, each), each.provenance))
             saved_any.set()
         return saved
 
-    def attempt(order: Order) -> list[tuple[Path, Provenance]] | Refusal:
+    def attempt(job: AugmentJob) -> list[tuple[Path, Provenance]] | Refusal:
         # A retry makes the same photos again, and `save_new` keeps one file for each.
         try:
-            return retries.run(partial(fill, order))
+            return retries.run(partial(fill, job))
         except (InvalidInputError, *OUTAGES) as error:
-            return refusal(printable(order.photo or order.label), error)
+            return refusal(printable(job.photo or job.label), error)
 
     made = refused = 0
-    results = map(attempt, orders) if one_at_a_time else in_parallel(attempt, orders)
+    results = map(attempt, jobs) if one_at_a_time else in_parallel(attempt, jobs)
     console = Console(stderr=True)
     try:
         for result in track(
-            results, "", len(orders), console=console, transient=True, disable=as_json
+            results, "", len(jobs), console=console, transient=True, disable=as_json
         ):
             if isinstance(result, Refusal):
                 refused += 1

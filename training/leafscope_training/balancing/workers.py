@@ -19,7 +19,7 @@ from leafscope_training.launch import ray_cluster
 
 
 @dataclass(frozen=True)
-class Augmentation:
+class AugmentSettings:
     """Where photos are made, and how."""
 
     server: str | None
@@ -37,10 +37,10 @@ class Augmentation:
         )
 
 
-class Maker:
+class AugmentWorker:
     """Each photo is written whole, so one that is there is done."""
 
-    def __init__(self, augmentation: Augmentation) -> None:
+    def __init__(self, augmentation: AugmentSettings) -> None:
         self._how, self._client = augmentation, augmentation.client()
 
     @retry(
@@ -69,10 +69,10 @@ class Maker:
         )
 
 
-def make_all(missing: dict[Order, list[Path]], how: Augmentation, address: str | None) -> None:
+def make_all(missing: dict[Order, list[Path]], how: AugmentSettings, address: str | None) -> None:
     """Fill the orders on every core of a Ray cluster."""
     with ray_cluster.connected(address), progress_bars() as progress:
-        actor = ray.remote(num_cpus=1, max_restarts=3, max_task_retries=3)(Maker)
+        actor = ray.remote(num_cpus=1, max_restarts=3, max_task_retries=3)(AugmentWorker)
         count = min(max(int(ray.cluster_resources().get("CPU", 0)), 1), len(missing))
         pool = ActorPool([actor.remote(how) for _ in range(count)])
         bar = progress.add_task("making photos", total=sum(map(len, missing.values())))

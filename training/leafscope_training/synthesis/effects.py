@@ -1,0 +1,51 @@
+"""The image operations from which every task's training augmentations are built.
+
+Each task chooses how often and how strongly to apply them, since what is harmless differs: a
+blur that teaches the classifier nothing false would move a lesion's border for the segmenter.
+"""
+
+import math
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from leafscope.imaging.pixels import Pixels, Plane
+
+
+def with_jpeg_artefacts(pixels: Pixels, quality: int) -> Pixels:
+    """Compress a picture as a JPEG of this quality, from 0 to 100, and decode it again."""
+    _, encoded = cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB), np.uint8)
+
+
+def sharpened(pixels: Pixels, blurred: cv2.typing.MatLike, sharpness: float) -> Pixels:
+    """Unsharp masking. A `sharpness` of 1 changes nothing, less blurs, and more sharpens."""
+    return np.asarray(cv2.addWeighted(pixels, sharpness, blurred, 1 - sharpness, 0), np.uint8)
+
+
+def log_uniform(rng: Generator, low: float, high: float) -> float:
+    return math.exp(rng.uniform(math.log(low), math.log(high)))
+
+
+def noise(rng: Generator, shape: tuple[int, ...], rows: int, columns: int) -> Plane:
+    """Smooth noise of about unit spread, with so many bumps down and across."""
+    cells = rng.standard_normal((rows, columns), np.float32)
+    return np.asarray(cv2.resize(cells, shape[1::-1], interpolation=cv2.INTER_CUBIC), np.float32)
+
+
+def lit(pixels: Pixels, light: NDArray[np.floating]) -> Pixels:
+    """Multiply each pixel by the light that falls on it."""
+    plane = np.asarray(light, np.float32)
+    return np.asarray(cv2.multiply(pixels, cv2.merge([plane] * 3), dtype=cv2.CV_8U), np.uint8)
+
+
+def blend(top: Pixels, bottom: Pixels, opacity: NDArray[np.floating]) -> Pixels:
+    weights = np.asarray(opacity, np.float32)
+    return np.asarray(cv2.blendLinear(top, bottom, weights, 1 - weights), np.uint8)
+
+
+def smooth_noise(rng: Generator, size: int, grain: float, stretch: float = 1) -> Plane:
+    """A square of noise with blobs about `grain` pixels high, and `stretch` times as wide."""
+    return noise(rng, (size, size), int(size / grain) + 2, int(size / grain / stretch) + 2)
