@@ -1,1 +1,1 @@
-"""Leafscope: crop, disease, lesioned share and stage from a photo of a leaf."""
+"""Leafscope finds the leaves in a photo, names their crop and disease, and measures severity."""

@@ -1,11 +1,11 @@
-"""The one error family. Each member carries the gRPC status code that callers see."""
+"""The exceptions that Leafscope raises. Each has the gRPC status code that callers see."""
 
 import logging
 from typing import ClassVar
 
 
 class LeafscopeError(Exception):
-    """Something went wrong; the message says what, and what to do next.
+    """The base of all Leafscope's errors. Its message says what is wrong, and what to do next.
 
     `reason` names the cause for programs, in upper snake case. Unless a more exact one is given,
     such as UNKNOWN_CROP, it is the name of the status code.
@@ -41,7 +41,7 @@ class OverloadedError(LeafscopeError):
 
 
 class SetupError(LeafscopeError):
-    """A bundle, rule file or install is not as it must be."""
+    """A model bundle, a rule file, an output path or the installation cannot be used."""
 
     code = 9
     reason = "FAILED_PRECONDITION"
@@ -62,13 +62,17 @@ class UnauthenticatedError(LeafscopeError):
 
 
 def error_for(code: int, message: str, reason: str = "") -> LeafscopeError:
-    """The error that a status code stands for."""
+    """Rebuild the exception for a gRPC status code that a server returned."""
     kinds = {kind.code: kind for kind in LeafscopeError.__subclasses__()}
     return kinds.get(code, LeafscopeError)(message, reason=reason)
 
 
 def for_caller(error: Exception) -> LeafscopeError:
-    """Our own errors reach a remote caller as they are; any other is logged and hidden."""
+    """Make an exception safe to send to a remote caller.
+
+    A `LeafscopeError` is returned unchanged. Any other is logged, and replaced by a message that
+    hides its details.
+    """
     if isinstance(error, LeafscopeError):
         return error
     logging.getLogger(__name__).error("a call failed", exc_info=error)

@@ -1,1 +1,1 @@
-"""New training photos from old ones: basic transforms, a DCGAN, and style transfer."""
+"""Data augmentation: makes training photos by basic transforms, a DCGAN or style transfer."""

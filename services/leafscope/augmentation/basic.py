@@ -1,4 +1,4 @@
-"""The paper's basic manipulation: crop, flip, rotate, scale and PCA colour, in one warp."""
+"""Basic augmentation: a random crop, flip, rotation, scale and PCA colour shift."""
 
 import cv2
 import numpy as np
@@ -14,7 +14,10 @@ _COLOUR_SPREAD = 0.2
 
 
 class BasicTransforms:
-    """Random views of one photo. Only background is ever cropped, so no lesion is lost."""
+    """Makes randomly transformed copies of one photo.
+
+    Only plain background is ever cropped, so no lesion is lost.
+    """
 
     def __init__(self, pixels: Pixels) -> None:
         self._pixels = pixels
@@ -25,7 +28,7 @@ class BasicTransforms:
         self._colour_axes = np.sqrt(np.abs(variances)) * axes
 
     def draw(self, rng: np.random.Generator) -> tuple[Pixels, dict[str, float]]:
-        """A view, and the values that made it."""
+        """Make one transformed copy, and return it with the random values that were used."""
         quarters, flipped = int(rng.integers(4)), int(rng.integers(2))
         angle = 90 * quarters + rng.uniform(-_TILT_DEGREES, _TILT_DEGREES)
         frame = self._sides[::-1] if quarters % 2 else self._sides

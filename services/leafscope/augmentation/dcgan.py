@@ -1,4 +1,4 @@
-"""Draws photos of a label from a trained generator."""
+"""Generates synthetic leaf photos of a given label with a trained DCGAN."""
 
 from pathlib import Path
 from typing import Self
@@ -17,7 +17,7 @@ _NOISE_SPREAD = 0.55
 
 
 class Generator:
-    """`labels` are those that its training found it to draw well enough."""
+    """A trained DCGAN generator. `labels` lists those that it draws well enough to offer."""
 
     def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
         self.title, self._runtime = bundle.title, runtime
@@ -27,11 +27,11 @@ class Generator:
 
     @classmethod
     def load(cls, folder: Path | None = None) -> Self:
-        """Run a bundle, by default the shipped one."""
+        """Load a generator bundle, by default the shipped one."""
         return cls(*load("generation", folder))
 
     def label_among(self, name: str) -> str:
-        """The label that a caller means, if it is on offer."""
+        """Match a typed name to one of `labels`, or raise an error that lists them."""
         for label in (name, label_named(name)):
             if label in self.labels:
                 return label
@@ -43,13 +43,14 @@ class Generator:
         )
 
     def sample(self, label: str, rng: np.random.Generator) -> Pixels:
+        """Generate one photo of a label."""
         index, count = self._trained.index(label), len(self._trained)
         codes = codes_for(rng, index, count, self._network.input_size, 1)
         return pixels_from(self._runtime.run(self._network.name, codes)["images"][0])
 
 
 def codes_for(rng: np.random.Generator, label: int, labels: int, size: int, count: int) -> Floats:
-    """A generator's inputs: normal noise, followed by the label as one-hot."""
+    """Draw `count` inputs for the generator: normal noise, followed by the label as one-hot."""
     one_hot = np.tile(np.eye(labels)[label], (count, 1))
     return np.hstack(
         [rng.normal(0, _NOISE_SPREAD, (count, size - labels)), one_hot], dtype=np.float32
@@ -57,5 +58,5 @@ def codes_for(rng: np.random.Generator, label: int, labels: int, size: int, coun
 
 
 def pixels_from(images: Floats) -> Pixels:
-    """A generator's outputs as bytes."""
+    """Round a generator's float outputs to 8-bit pixels."""
     return np.asarray(images.round().clip(0, 255), np.uint8)

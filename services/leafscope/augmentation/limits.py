@@ -1,4 +1,4 @@
-"""What one request may ask for."""
+"""The limits on one augmentation request, and the check that enforces them."""
 
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.pixels import WORKING_SIDE
@@ -12,14 +12,14 @@ _LEAST_SIDE = 32
 
 
 def method_named(name: str) -> str:
-    """The method that a caller means."""
+    """Look up an augmentation method by name. An empty name gives `basic`."""
     if (method := name.strip().lower() or "basic") not in MOST_PHOTOS:
         raise InvalidInputError(f"there is no method {name[:50]!r}; use {', '.join(MOST_PHOTOS)}")
     return method
 
 
 def check(method: str, *, count: int, seed: int, steps: int, size: int, styles: int = 0) -> None:
-    """Refuse what is past a limit."""
+    """Raise an error if any of a request's values is out of range."""
     for name, value, least, most in (
         ("count", count, 1, MOST_PHOTOS[method_named(method)]),
         ("seed", seed, 0, 2**32 - 1),

@@ -1,4 +1,4 @@
-"""A synthetic photo carries how it was made inside its own file, so the two never part."""
+"""Records how a synthetic photo was made in its JPEG comment, and reads that record back."""
 
 import hashlib
 import io
@@ -16,12 +16,12 @@ _QUALITY = 95
 
 
 def fingerprint(pixels: Pixels) -> str:
-    """Tells a decoded photo from any other, whatever its file is called."""
+    """Hash a photo's decoded pixels, to identify it whatever its file is called."""
     return hashlib.sha256(pixels.tobytes()).hexdigest()[:16]
 
 
 def marked_jpeg(pixels: Pixels, provenance: Provenance) -> bytes:
-    """The photo, with its provenance as the JPEG comment."""
+    """Encode a photo as a JPEG, with its provenance in the comment."""
     comment = _MARK + as_json(provenance, sort_keys=True).encode()
     # Colour is kept at full resolution: in a small photo, a lesion is a few coloured pixels.
     options = {"quality": _QUALITY, "subsampling": 0, "comment": comment}
@@ -30,7 +30,7 @@ def marked_jpeg(pixels: Pixels, provenance: Provenance) -> bytes:
 
 
 def provenance_of(path: Path) -> Provenance | None:
-    """How a file was made, if augmentation made it."""
+    """Read the provenance from a file, or return None if augmentation did not make it."""
     try:
         with Image.open(path, formats=["JPEG"]) as image:
             before, mark, text = image.info.get("comment", b"").partition(_MARK)

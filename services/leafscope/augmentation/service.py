@@ -1,4 +1,4 @@
-"""The augmentation service: three methods that each stream marked photos."""
+"""The augmentation service, which streams synthetic photos with their provenance."""
 
 from collections.abc import Callable, Iterator
 from importlib.metadata import entry_points
@@ -29,7 +29,10 @@ _LONGEST_NAME = 1000
 
 
 class Augmenter:
-    """Style transfer needs TensorFlow, so it is found and loaded only when first asked for."""
+    """Makes synthetic photos by the method that each request names.
+
+    Style transfer needs TensorFlow, so it is loaded only when it is first asked for.
+    """
 
     def __init__(self, generator: Generator, style_network: str) -> None:
         self._generator, self._style_network = generator, style_network
@@ -41,6 +44,7 @@ class Augmenter:
         return entry.load()(self._style_network)  # type: ignore[no-any-return]
 
     def augment(self, request: AugmentRequest) -> Iterator[AugmentResponse]:
+        """Check a request, and yield its new photos one at a time."""
         method, count = limits.method_named(request.method), request.count or 1
         size, styles = request.size_pixels, len(request.styles)
         limits.check(
@@ -93,7 +97,7 @@ class Augmenter:
 
 
 class _Source:
-    """A request's photo. Its pixels join the seed, so that no two photos share their draws."""
+    """A request's source photo. Its pixels are part of the seed, so each gets its own draws."""
 
     def __init__(self, request: AugmentRequest) -> None:
         self._request, self.pixels = request, pixels_of(request.image, request.image_id)

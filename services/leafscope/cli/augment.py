@@ -1,4 +1,4 @@
-"""`leafscope augment`."""
+"""The options of `leafscope augment`, which makes synthetic training photos."""
 
 from pathlib import Path
 from typing import Annotated, Literal

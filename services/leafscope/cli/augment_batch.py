@@ -1,4 +1,7 @@
-"""Runs augmentation over many photos and saves what comes. A bad photo stops nothing."""
+"""Runs `leafscope augment` over many photos or labels, and saves the new photos.
+
+A photo that cannot be read is reported, and the rest go on.
+"""
 
 import json
 import os
@@ -35,7 +38,10 @@ _COLUMNS = ("path", "method", "source", "style", "label", "seed", "index", "para
 
 @dataclass(frozen=True)
 class AugmentJob:
-    """One source or label. `name` starts the names of its new files."""
+    """One source photo, or one label for the generator, to make new photos from.
+
+    The names of the new files start with `name`.
+    """
 
     name: Path
     photo: str | None = None
@@ -44,7 +50,10 @@ class AugmentJob:
 
 
 def for_labels(names: list[str], client: Client) -> list[AugmentJob]:
-    """A label that the generator does not draw is a wrong call, so all are tried first."""
+    """Make a job for each label that the generator is to draw.
+
+    One sample of each is drawn first, so that an unknown label fails before any file is written.
+    """
     labels = [next(client.augment(method="dcgan", label=name)).provenance.label for name in names]
     return [AugmentJob(Path(*label.split("/")[-2:], "sample"), label=label) for label in labels]
 
@@ -52,7 +61,11 @@ def for_labels(names: list[str], client: Client) -> list[AugmentJob]:
 def for_photos(
     paths: list[str], out: Path, classifier: Client | None, seed: int
 ) -> list[AugmentJob]:
-    """With a classifier, each photo gets styles from its own class."""
+    """Make a job for each photo under `paths`.
+
+    For style transfer, give a `classifier`: each photo then takes its styles from photos of its own
+    class.
+    """
     finder, inside = PhotoFinder(), out.resolve()
     photos = [photo for path in paths for photo in finder.find(path)]
     photos = [
@@ -68,7 +81,7 @@ def for_photos(
 
 
 def _style_photos(photos: list[str], client: Client, seed: int) -> dict[str, list[str]]:
-    """A folder may mix diseases, so a classmate shares both the folder and the likeliest label."""
+    """Choose each photo's styles among those that share both its folder and its likeliest label."""
 
     def class_of(photo: str) -> object:
         try:
@@ -99,7 +112,7 @@ def run(
     as_json: bool,
     one_at_a_time: bool,
 ) -> None:
-    """Exits with 1 if any photo was refused."""
+    """Run the jobs, save their photos in `out`, and exit: with 1 if any photo was refused."""
     interrupted, saved_any = threading.Event(), threading.Event()
     retries = retry_policy(len(jobs))
 

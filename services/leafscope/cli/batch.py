@@ -1,4 +1,7 @@
-"""Runs one call over many photos, reporting each as it is done. A bad photo stops nothing."""
+"""Runs a command over many photos in parallel, showing and saving each result in order.
+
+A photo that cannot be read gets an error of its own, and the rest go on.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Generator, Mapping
@@ -40,7 +43,7 @@ _OUTAGE_CODES = {each.code for each in OUTAGES}
 
 @dataclass(frozen=True, kw_only=True)
 class Outputs:
-    """Where a run's results go."""
+    """The output options of a command: its JSON, tables and picture folders."""
 
     as_json: bool = False
     csv: Path | None = None
@@ -52,7 +55,11 @@ class Outputs:
 
 
 class Batch:
-    """The photos of one command and its outputs, which are checked before any work is done."""
+    """One command's run over its photos.
+
+    Making it finds the photos and checks the output paths, so that a mistake is reported before any
+    work is done.
+    """
 
     def __init__(self, paths: list[str], layout: Layout, outputs: Outputs) -> None:
         finder = PhotoFinder()
@@ -79,7 +86,10 @@ class Batch:
         self._counts = Counter[str]()
 
     def run(self, work: Callable[[PhotoOrPage], Result], settings: Mapping[str, str] = {}) -> None:
-        """Call `work` for each photo, on every core. `settings` is what its results depend on."""
+        """Call `work` on each photo, on every core, retrying while a service is down.
+
+        `settings` lists what the results depend on. `--resume` reuses rows only if it is unchanged.
+        """
         self.report(partial(self._attempt, work), settings)
 
     def report(
@@ -89,7 +99,7 @@ class Batch:
         *,
         shown: bool = True,
     ) -> None:
-        """Save and show each photo's result, in order."""
+        """Get each photo's result from `result_of`, and save and show the results in order."""
         keys = _keys(self.photos)
         with stopping_cleanly(), ExitStack() as stack:
             record = None
@@ -113,7 +123,7 @@ class Batch:
 
     @property
     def exit_status(self) -> int:
-        """1 if any photo was refused, or a service failed it."""
+        """The command's exit status: 1 if any photo was refused or a service failed, else 0."""
         return int(bool(self._counts["refused"] or self._counts["failed"]))
 
     def _go_through(

@@ -1,4 +1,4 @@
-"""Prints what a classifier knows: its labels, how to confirm each, and its crops."""
+"""Prints `leafscope labels`: the classifier's labels and crops, and each disease's signs."""
 
 import textwrap
 
@@ -13,7 +13,7 @@ _WIDEST_PROSE = 100
 
 
 def only_crop(model: DescribeModelResponse, name: str) -> DescribeModelResponse:
-    """The description without the other crops."""
+    """Keep only one crop's labels in a model's description. `name` may be a common name."""
     crop = crop_among(name, [each.label for each in model.labels])
     return DescribeModelResponse(
         model=model.model,

@@ -1,4 +1,4 @@
-"""Results on standard output, as a table that grows or as JSON lines, with a progress bar."""
+"""Prints results as they arrive, as table rows or JSON lines, with a progress bar."""
 
 from typing import Self
 
@@ -18,7 +18,7 @@ _LEAF_NUMBER = Column("Leaf", "{leaf:4}", 4)
 
 
 class Display:
-    """Shows each result as it comes."""
+    """Prints one run's results to standard output. Use it as a context manager."""
 
     def __init__(self, layout: Layout, photos: list[str], as_json: bool) -> None:
         self._as_json, self._console, self._has_heading = as_json, Console(soft_wrap=True), False
@@ -55,7 +55,7 @@ class Display:
         self._progress.advance(self._bar)
 
     def show_earlier(self, result: results.Result) -> None:
-        """Pass over a result of an earlier run. A program that reads JSON gets every photo."""
+        """Count a result that `--resume` reused. It is printed again only as JSON."""
         if self._as_json:
             print_json(result)
         self._progress.advance(self._bar)
@@ -111,7 +111,7 @@ def _filled(column: Column, found: Cells) -> str:
 
 
 def print_json(result: Message) -> None:
-    """Flushed, so that a program reading the pipe gets each result as it comes."""
+    """Print a result as one line of JSON, flushed so that a pipe's reader gets it at once."""
     print(results.as_json(result), flush=True)
 
 

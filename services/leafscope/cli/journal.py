@@ -32,7 +32,7 @@ CREATE TABLE IF NOT EXISTS results (
 
 
 class Key(NamedTuple):
-    """One photo of a run."""
+    """Identifies one photo within a run."""
 
     image_id: str
     repeat: int
@@ -40,7 +40,7 @@ class Key(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """What is known of a result without reading it."""
+    """The status of a stored result: which version of the file it is for, and if it failed."""
 
     stamp: str
     """Of the photo's file as it was read; empty if there was no such file."""
@@ -49,7 +49,7 @@ class Entry(NamedTuple):
 
 @dataclass
 class RunState:
-    """What the journal says of the run as a whole."""
+    """A run's settings, and whether it finished."""
 
     settings: dict[str, str]
     finished: bool = False
@@ -58,18 +58,19 @@ class RunState:
 
 
 class Journal:
-    """Every change is on disk when its method returns."""
+    """Stores a run's state and results in SQLite. Each change is committed as it is made."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
     def state(self) -> RunState | None:
+        """The stored state of the run, or None for a new journal."""
         query = "SELECT state FROM run WHERE format_version = ?"
         row = self._connection.execute(query, [_FORMAT_VERSION]).fetchone()
         return RunState(**json.loads(row[0])) if row else None
 
     def update(self, state: RunState, forget: Iterable[Key] = ()) -> None:
-        """Store the run's state and drop some results, both or neither."""
+        """Store the run's state and delete the results in `forget`, in one transaction."""
         with self._connection as connection:
             connection.executemany("DELETE FROM results WHERE image_id = ? AND repeat = ?", forget)
             connection.execute(
@@ -77,15 +78,18 @@ class Journal:
             )
 
     def entries(self) -> dict[Key, Entry]:
+        """The status of every stored result, in the order that they were added."""
         query = "SELECT image_id, repeat, stamp, failed FROM results ORDER BY rowid"
         return {Key(*row[:2]): Entry(*row[2:]) for row in self._connection.execute(query)}
 
     def result(self, key: Key) -> Result:
+        """Read one photo's stored result."""
         query = "SELECT kind, message FROM results WHERE image_id = ? AND repeat = ?"
         kind, message = self._connection.execute(query, key).fetchone()
         return _KINDS[kind].FromString(message)
 
     def add(self, key: Key, entry: Entry, result: Result) -> None:
+        """Store a photo's result, replacing any earlier one."""
         with self._connection as connection:
             connection.execute(
                 "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)",

@@ -1,4 +1,4 @@
-"""How each command shows its results."""
+"""The screen and CSV columns of `diagnose`, `severity` and `explain`."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,10 @@ from leafscope.messages.results import DIAGNOSIS_COLUMNS, SEVERITY_COLUMNS
 
 @dataclass(frozen=True)
 class Column:
-    """A column on screen. Its template is filled from the cells, or blank if one is absent."""
+    """One column of the table on screen.
+
+    `template` is a format string over a result's cells. The column is blank if one is missing.
+    """
 
     title: str
     template: str
@@ -16,7 +19,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Layout:
-    """How one command shows its results."""
+    """A command's screen columns, its CSV columns, and the suffix of its pictures."""
 
     screen_columns: tuple[Column, ...]
     csv_columns: tuple[str, ...]

@@ -1,4 +1,7 @@
-"""Gathers the commands. Each imports what it works with only when it runs, so help is instant."""
+"""The entry point of the `leafscope` command: registers its subcommands and prints errors.
+
+Each subcommand imports its libraries only when it runs, so that `--help` is instant.
+"""
 
 import errno
 import io

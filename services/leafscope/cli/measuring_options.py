@@ -1,4 +1,4 @@
-"""Checks options once, as a wrong call, rather than for every photo."""
+"""Parses and checks the region and scale options of `diagnose` and `severity`."""
 
 from typing import Any
 
@@ -11,7 +11,10 @@ from leafscope.imaging.boxes import Box
 def measuring_options(
     region: str, dpi: float | None, reference_cm2: float | None, outputs: Outputs
 ) -> dict[str, Any]:
-    """The client's arguments for the options that `diagnose` and `severity` share."""
+    """Turn the command's measuring options into the client's keyword arguments.
+
+    A mistake is raised here, once, and not as an error for every photo.
+    """
     sides = _sides(region) if region else None
     # The client would make the same checks, but as a refusal of each photo.
     MeasureOptions(region=Box(*sides) if sides else None, dpi=dpi, reference_cm2=reference_cm2)

@@ -1,4 +1,4 @@
-"""How a command meets a service that is down, overloaded or too slow."""
+"""How long a command retries when a service is down, overloaded or too slow."""
 
 from leafscope.errors import DeadlineError, OverloadedError, UnavailableError
 from leafscope.execution.retrying import PATIENCE_SECONDS, RetryPolicy
@@ -11,5 +11,5 @@ _ONE_PHOTOS_PATIENCE_SECONDS = 2.0
 
 
 def retry_policy(photo_count: int) -> RetryPolicy:
-    """The policy that all the photos of one command share."""
+    """Make the retry policy that a command's photos share. A single photo gives up sooner."""
     return RetryPolicy(PATIENCE_SECONDS if photo_count > 1 else _ONE_PHOTOS_PATIENCE_SECONDS)

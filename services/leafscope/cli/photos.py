@@ -1,4 +1,4 @@
-"""The commands that look at photos."""
+"""The `diagnose`, `severity`, `explain` and `labels` commands."""
 
 from functools import partial
 from pathlib import Path

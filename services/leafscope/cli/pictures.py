@@ -1,4 +1,4 @@
-"""Saves the pictures that come with results, never over another file."""
+"""Saves overlays and masks to a folder, without overwriting any other file."""
 
 import os
 from itertools import count
@@ -12,7 +12,10 @@ _LONGEST_STEM_BYTES = 230  # File systems take 255, and a number and a suffix fo
 
 
 class PictureFolder:
-    """Mirrors the photos' folders, and keeps each photo's whole name: `a/b.png.overlay.jpg`."""
+    """The output folder for one kind of picture, such as overlays.
+
+    It mirrors the photos' subfolders, and adds a suffix to each full name: `a/b.png.overlay.jpg`.
+    """
 
     def __init__(self, folder: Path, field: str, suffix: str, photos: list[str]) -> None:
         self._folder, self._field, self._suffix = folder, field, suffix
@@ -27,13 +30,14 @@ class PictureFolder:
             result.ClearField(self._field)
 
     def summary(self) -> str:
+        """Say what was saved, for the line that ends a run."""
         if len(self._saved) == 1:
             return f"wrote {self._saved[0]}"
         return f"{len(self._saved)} {self._suffix} files in {self._folder}"
 
 
 def relative_names(photos: list[str]) -> dict[str, Path]:
-    """Each photo's path from the deepest folder that holds them all."""
+    """Map each photo to its path relative to the deepest folder that holds them all."""
     # `resolve` would rename a linked photo.
     absolute = {photo: Path(os.path.abspath(photo)) for photo in photos}  # noqa: PTH100
     root = os.path.commonpath([path.parent for path in absolute.values()])
@@ -41,7 +45,7 @@ def relative_names(photos: list[str]) -> dict[str, Path]:
 
 
 def save_new(stem: Path, suffix: str, picture: bytes) -> Path:
-    """Save a picture, with a number in its name if another one has that name."""
+    """Save a picture as `stem` + `suffix`, adding a number if a different file has that name."""
     while len(os.fsencode(stem.name)) > _LONGEST_STEM_BYTES:
         stem = stem.with_name(stem.name[1:].lstrip("."))
     for number in count(1):

@@ -1,4 +1,4 @@
-"""`leafscope diagnose --one-plant`: one answer from several photos, with each photo's own."""
+"""Runs `leafscope diagnose --one-plant`, which combines several photos into one answer."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -16,7 +16,10 @@ def report_plant(
     *,
     as_json: bool,
 ) -> None:
-    """The tables and pictures are those of the photos. The JSON is one line for the plant."""
+    """Diagnose the batch's photos as one plant, and print each photo's result and the plant's.
+
+    Tables and pictures hold only the photos' own results. JSON is one line for the whole plant.
+    """
     answer = batch.retries.run(
         partial(diagnose_plant, batch.photos),
         incomplete=lambda answer: any(each.diagnosis.severity_failed for each in answer.photos),

@@ -1,4 +1,4 @@
-"""Records a run's results in its tables, so that stopping at any moment loses nothing.
+"""Writes a run's results to its CSV tables, so that a stopped run loses nothing and can resume.
 
 Each result goes into the journal and the partial files as it comes. A table is replaced once the
 run has finished. An unfinished run writes it only if it is new, or came from the same journal.
@@ -21,7 +21,10 @@ _AFRESH = "leave out --resume to start afresh"
 
 
 class Recording:
-    """The results of one run. `stamps` has its photos in order, each with its file's stamp."""
+    """Saves one run's results to its journal and tables, and finds those that can be reused.
+
+    `stamps` maps the run's photos, in order, to their files' stamps (see `stamps.py`).
+    """
 
     def __init__(
         self,
@@ -61,7 +64,11 @@ class Recording:
             self._save()
 
     def close(self, *, finished: bool) -> None:
-        """Write the tables, or where that would lose an earlier one, their partial files."""
+        """Write the final tables.
+
+        An unfinished run leaves its rows in the partial files if it would otherwise replace another
+        run's table.
+        """
         existing = [table for table in self._tables if table.exists() or table.partial.exists()]
         if not (self._started or self.reusable or (self._held_back and not existing)):
             self.notes = [
@@ -169,7 +176,7 @@ class Recording:
 def recording(
     tables: list[ResultTable], stamps: Mapping[Key, str], settings: dict[str, str], resume: bool
 ) -> Iterator[Recording]:
-    """Hold the journal of these tables for one run."""
+    """Open the journal beside the first table, and yield a `Recording` for one run."""
     with writing_to(tables[0].path):
         tables[0].path.parent.mkdir(parents=True, exist_ok=True)
     with journal_beside(tables[0].path) as journal:

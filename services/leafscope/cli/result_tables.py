@@ -17,7 +17,7 @@ _LONGEST_HEADER = 2000
 
 @dataclass(frozen=True)
 class ResultTable:
-    """One CSV file. While a run lasts, its rows grow in the partial file beside it."""
+    """One CSV file of results. During a run, rows are appended to `NAME.partial.csv`."""
 
     path: Path
     columns: tuple[str, ...]
@@ -25,13 +25,15 @@ class ResultTable:
 
     @property
     def partial(self) -> Path:
+        """The file that holds the rows while the run is unfinished."""
         return self.path.with_suffix(f".partial{self.path.suffix}")
 
     def exists(self) -> bool:
+        """Whether the file exists and is not empty."""
         return _has_content(self.path)
 
     def check(self) -> None:
-        """Refuse to replace anything but earlier results, such as a table with notes added."""
+        """Raise an error if writing would replace a file that is not this command's own table."""
         if self.path.suffix.lower() in (".xlsx", ".xls", ".ods"):
             raise InvalidInputError(
                 f"tables are written as plain CSV; name it {self.path.with_suffix('.csv')}"
@@ -55,7 +57,7 @@ class ResultTable:
                 return False
 
     def write(self, path: Path, found: Iterable[Result]) -> None:
-        """Write the table, or its partial file, whole or not at all."""
+        """Write these results to `path`, the table or its partial file, atomically."""
         with table_writer(path, self.columns) as write_row:
             for result in found:
                 for row in self.rows_of(result):
@@ -80,7 +82,7 @@ class ResultTable:
 def tables_for(
     columns: tuple[str, ...], photos: Path | None, leaves: Path | None, lesions: Path | None
 ) -> list[ResultTable]:
-    """The tables that were asked for, checked before any work is done."""
+    """Make a `ResultTable` for each path that was given, and check that each can be written."""
     kinds = (
         (photos, columns, lambda result: [results.cells(result)]),
         (leaves, results.leaf_columns(columns), results.leaf_rows),

@@ -11,14 +11,14 @@ from leafscope.severity.rules import ANY_LABEL, Rule, Rules
 
 
 def warn_of_unreachable_rules(path: Path, rules: Rules, labels: Sequence[str]) -> None:
-    """Point out a rule that no diagnosis can reach, which is most likely mistyped."""
+    """Warn of each rule for a label or crop that the classifier never gives."""
     named = {label for rule in rules.own for label in rule.labels}
     for stray in sorted(named - {*labels, *map(crop_of, labels), ANY_LABEL}):
         typer.echo(f"warning: {path} grades {stray}, which the model never gives", err=True)
 
 
 def warn_of_unused_rules(path: Path, rules: Rules, used: Rule) -> None:
-    """Point out that the label and method pick none of the user's rules."""
+    """Warn if `--label` and `--method` select a shipped rule, and none of the user's."""
     if used not in rules.own:
         own = rules.own[0]
         typer.echo(

@@ -1,4 +1,4 @@
-"""Describes all that a run's results depend on, so that `--resume` never mixes unlike rows."""
+"""Lists the options, models and rules of a run, so that `--resume` can tell if any changed."""
 
 import hashlib
 from collections.abc import Mapping
@@ -23,7 +23,9 @@ def run_settings(
     rules: Rules,
     server: str | None,
 ) -> dict[str, str]:
-    """The settings by the names that a message gives them. Models and rules count by content.
+    """Describe everything that a run's results depend on.
+
+    The keys are worded for error messages. Models and rules are represented by checksums.
 
     `bundles` has the user's folder for each shipped model that the command uses, or None. A
     server's address is left out, since the same server may come back at another.

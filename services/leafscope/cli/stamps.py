@@ -1,4 +1,4 @@
-"""The stamp of a photo: tells whether its file has changed, or is now known by another name."""
+"""File stamps (size, time and inode), which tell `--resume` if a photo changed or was renamed."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from leafscope.imaging.pages import Page
 
 
 def stamp_of(photo: str | Page) -> str:
-    """The file's size and time, and then its inode and page. Empty if there is no such file.
+    """Make a photo's stamp from its file's size, time and inode. It is empty for a missing file.
 
     Two names with one stamp are one photo, renamed or reached by another path.
     """
@@ -19,5 +19,8 @@ def stamp_of(photo: str | Page) -> str:
 
 
 def is_unchanged(earlier: str, now: str) -> bool:
-    """Only size and time count, since a memory card's inodes change each time it is mounted."""
+    """Whether two stamps have the same size and modification time.
+
+    Inodes are ignored, since a memory card's change each time it is mounted.
+    """
     return earlier.partition(";")[0] == now.partition(";")[0]

@@ -1,4 +1,4 @@
-"""Lets a command finish its outputs when it is told to stop."""
+"""Handles termination signals, so that a stopped command still finishes writing its outputs."""
 
 import signal
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ _EXIT_STATUS_BASE = 128
 
 @contextmanager
 def stopping_cleanly() -> Iterator[None]:
-    """Make `kill` and a closed terminal unwind the stack, as Ctrl-C does."""
+    """Within this context, SIGTERM and SIGHUP raise `SystemExit`, so that clean-up code runs."""
 
     def stop(number: int, _: object) -> None:
         raise SystemExit(_EXIT_STATUS_BASE + number)

@@ -1,4 +1,4 @@
-"""`leafscope survey`."""
+"""The `leafscope survey` command, which analyses a field survey or a trial."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal

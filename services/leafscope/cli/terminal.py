@@ -1,4 +1,4 @@
-"""Text and tables for a terminal."""
+"""Prints tables and untrusted text safely to a terminal."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,12 +10,12 @@ _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 
 
 def escape_controls(text: str, style: str = "") -> Text:
-    """A file's name may hold markup or escape codes, which are shown and not obeyed."""
+    """Make text safe to print: control codes and markup in it are shown, not obeyed."""
     return Text(text.translate(_CONTROLS), style)
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], decimals: int = 1) -> None:
-    """A whole table, headed by the rows' keys."""
+    """Print rows as an aligned table, with the first row's keys as its headings."""
     table = Table(box=None, pad_edge=False)
     for key, value in rows[0].items():
         title = key.replace("_percent", " %").replace("_", " ")

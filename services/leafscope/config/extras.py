@@ -1,4 +1,4 @@
-"""The optional installs."""
+"""Checks that an optional part of the install, such as `leafscope[train]`, is present."""
 
 from importlib.util import find_spec
 
@@ -11,7 +11,7 @@ _MODULES = {
 
 
 def require_extra(extra: str, what: str = "this command") -> None:
-    """Say which extra to install, if it is missing."""
+    """Raise an error that says what to install, if `what` needs an extra that is missing."""
     if not all(map(find_spec, _MODULES[extra])):
         command = f'pip install -c constraints.txt ".[{extra}]"'
         raise SetupError(f"{what} needs the {extra} extra; in a clone, run: {command}")

@@ -1,1 +1,1 @@
-"""The values that the logic passes around: leaves, findings, measurements and labels."""
+"""The dataclasses that Leafscope's logic works with: leaves, findings, measurements and labels."""

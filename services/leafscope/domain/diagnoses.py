@@ -1,4 +1,4 @@
-"""A photo's diagnosis: what the classifier found, joined to what was measured."""
+"""The result of diagnosing a photo: its classification together with its measured severity."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from leafscope.domain.measurements import MeasuredPhoto
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """The conclusion about a photo and about each of its leaves."""
+    """The classification and severity of a photo, and of each of its leaves."""
 
     finding: Finding
     """It sums up the leaves' findings."""

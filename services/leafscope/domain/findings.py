@@ -1,11 +1,11 @@
-"""What the classifier concludes. The protos describe each field for users."""
+"""The classifier's options, results and description. The protos document each field for users."""
 
 from dataclasses import dataclass
 from enum import IntEnum
 
 
 class Outcome(IntEnum):
-    """The kind of conclusion. The numbers are those of the protos' `Outcome`."""
+    """The kind of result that the classifier gave. The numbers match the protos' `Outcome`."""
 
     DISEASED = 1
     HEALTHY = 2
@@ -14,7 +14,7 @@ class Outcome(IntEnum):
 
 
 class Doubt(IntEnum):
-    """Why there is no answer. The numbers are those of the protos' `Doubt`."""
+    """Why the classifier gave no answer. The numbers match the protos' `Doubt`."""
 
     NONE = 0
     NO_LEAF = 1
@@ -42,7 +42,7 @@ class Prediction:
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """The conclusion about one leaf, one photo or one plant."""
+    """The classifier's result for one leaf, one photo or one plant."""
 
     outcome: Outcome
     predictions: tuple[Prediction, ...]
@@ -61,7 +61,7 @@ class Finding:
 
 @dataclass(frozen=True, kw_only=True)
 class ClassifyOptions:
-    """What a caller may ask of the classifier."""
+    """The options of a classification: a crop hint, fast mode, and how many labels to list."""
 
     crop: str = ""
     fast: bool = False
@@ -70,7 +70,7 @@ class ClassifyOptions:
 
 @dataclass(frozen=True)
 class Occlusion:
-    """An occlusion map: what the classifier loses as each patch of a square grid is hidden."""
+    """An occlusion map: how the classifier's output changes as each patch is hidden in turn."""
 
     grid_size: int
     log_odds_drops: tuple[float, ...]
@@ -102,7 +102,7 @@ class CropDescription:
 
 @dataclass(frozen=True, kw_only=True)
 class ModelDescription:
-    """The classifier in use."""
+    """A classifier's name, passes, labels and crops."""
 
     model: str
     passes: tuple[str, ...]

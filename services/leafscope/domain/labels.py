@@ -1,4 +1,4 @@
-"""The form of a label: `crop/condition` in lower snake case, or `no_leaf`."""
+"""Parses and normalises labels. A label is `crop/condition` in lower snake case, or `no_leaf`."""
 
 import unicodedata
 from collections.abc import Collection
@@ -31,7 +31,7 @@ _LEAST_LIKENESS = 0.8  # "cofee" is like "coffee", and "southern" is not like "n
 
 
 def snake_case(name: str) -> str:
-    """`Late Blight` and `late-blight` both become `late_blight`."""
+    """Convert a name to lower snake case: `Late Blight` and `late-blight` give `late_blight`."""
     text = unicodedata.normalize("NFC", name.casefold())
     # Marks are kept beside letters and numbers: in many scripts they are the vowels.
     kept = (each if unicodedata.category(each)[0] in "LMN" else " " for each in text)
@@ -39,17 +39,17 @@ def snake_case(name: str) -> str:
 
 
 def crop_of(label: str) -> str:
-    """The crop, which is empty for `no_leaf`."""
+    """The crop part of a label. It is empty for `no_leaf`."""
     return label.rpartition("/")[0]
 
 
 def condition_of(label: str) -> str:
-    """The disease, `healthy` or `no_leaf`."""
+    """The condition part of a label: a disease, `healthy` or `no_leaf`."""
     return label.rpartition("/")[2]
 
 
 def crop_named(name: str) -> str:
-    """The crop that a user means: `Maize` is `corn`."""
+    """Convert a crop's common name to the one used in labels: `Maize` gives `corn`."""
     return _COMMON_NAMES.get(snake_case(name), snake_case(name))
 
 
@@ -59,7 +59,7 @@ def other_names(crop: str) -> list[str]:
 
 
 def label_named(name: str, other_crops: Collection[str] = ()) -> str:
-    """The label that a user means: `Maize/Common rust` and `Maize common rust` are one.
+    """Convert typed text to a label: `Maize common rust` gives `corn/common_rust`.
 
     A name without a slash is split after the known crop, or one of `other_crops`, that starts it.
     """

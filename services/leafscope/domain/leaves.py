@@ -27,7 +27,7 @@ class Outline:
 
 @dataclass(frozen=True)
 class Scene:
-    """What the finder saw in a picture."""
+    """The leaf finder's result for one picture."""
 
     outlines: tuple[Outline, ...] = ()
     """One for each leaf, in any order."""
@@ -50,7 +50,7 @@ class Leaf:
 
 @dataclass(frozen=True)
 class Specimen:
-    """What the classifier is shown for one answer."""
+    """The classifier's input: a picture and, if one was found, the leaf in it."""
 
     frame: Pixels
     """The whole photo; or, for a leaf that is a small part of a plain sheet, its cut-out."""

@@ -1,4 +1,4 @@
-"""What is measured on a leaf, and how it is graded. The protos describe each field for users."""
+"""Measured lesion areas and their grades. The protos document each field for users."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -37,6 +37,7 @@ class Measurement:
 
     @property
     def lesion_area(self) -> float:
+        """The area of dead, yellow and covered tissue together."""
         return self.dead_area + self.yellow_area + self.covered_area
 
     @property
@@ -45,12 +46,13 @@ class Measurement:
         return self.percent_of_leaf(self.lesion_area)
 
     def percent_of_leaf(self, area: float) -> float:
+        """Express an area as a percentage of the leaf's."""
         return round(100 * area / self.leaf_area, _DIGITS)
 
 
 @dataclass(frozen=True)
 class Grading:
-    """The stage that a rule gives a percentage."""
+    """The stage and grade that a grading rule assigns to a severity percentage."""
 
     stage: str
     memberships: Mapping[str, float]

@@ -1,4 +1,4 @@
-"""What a caller may ask of a measurement. The protos describe each option for users."""
+"""The options of a severity measurement. The protos document each one for users."""
 
 from dataclasses import dataclass
 

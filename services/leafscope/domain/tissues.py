@@ -1,4 +1,4 @@
-"""What the segmenter says of each pixel of a leaf."""
+"""The tissue classes that the segmenter assigns to pixels, and its result for one leaf."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -22,7 +22,7 @@ class Tissue(IntEnum):
 
 @dataclass(frozen=True)
 class Segmentation:
-    """One leaf's tissue mask, and how far to trust it."""
+    """One leaf's tissue mask, with a prediction interval for its severity."""
 
     tissues: Mask
     """A `Tissue` for each pixel of the leaf's cut-out."""

@@ -1,4 +1,4 @@
-"""Makes a finding and a severity agree, so that a diagnosis never contradicts itself."""
+"""Reconciles a leaf's classification with its measured severity, so that they never contradict."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ _BEYOND_THE_MODEL = (Doubt.UNFAMILIAR, Doubt.UNKNOWN_DISEASE, Doubt.OTHER_CROP)
 
 
 def why_not_measure(finding: Finding) -> str:
-    """Why lesion area would mean nothing for a leaf with this finding; empty if it would."""
+    """The reason not to measure a leaf, such as a virus that forms no lesions; or empty."""
     best = finding.predictions[0]
     if finding.outcome == Outcome.NO_LEAF:
         return "There is no leaf to measure."
@@ -25,7 +25,7 @@ def why_not_measure(finding: Finding) -> str:
 
 
 def why_not_report(finding: Finding, severity: Severity) -> str:
-    """Why a measurement would mislead beside this finding; empty if it would not."""
+    """The reason to withhold a severity (a diseased leaf with no lesion found); or empty."""
     if (finding.outcome == Outcome.DISEASED or finding.sure_diseased) and not (
         severity.measurement.lesions
     ):
@@ -34,7 +34,7 @@ def why_not_report(finding: Finding, severity: Severity) -> str:
 
 
 def checked_against(finding: Finding, severity: Severity) -> Finding:
-    """Withdraw a healthy answer if much of the leaf measures as lesioned."""
+    """Change a healthy outcome to uncertain if much of the leaf measures as lesioned."""
     percent, stage = severity.measurement.percent, severity.grading.stage
     is_slight = percent < _BLEMISH_PERCENT and stage in ("healthy", "early")
     if finding.outcome != Outcome.HEALTHY or is_slight:

@@ -1,4 +1,4 @@
-"""What the gateway needs of each service. Each runs in this process or in another."""
+"""The interfaces through which the gateway calls each service, in this process or in another."""
 
 from collections.abc import Iterator, Sequence
 from typing import Protocol
@@ -11,7 +11,7 @@ from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse
 
 
 class ClassificationBackend(Protocol):
-    """Names crops and diseases."""
+    """The classification service, which names crops and diseases."""
 
     def classify(self, specimen: Specimen, options: ClassifyOptions) -> Finding:
         """Classify one leaf, or a whole photo."""
@@ -27,7 +27,7 @@ class ClassificationBackend(Protocol):
 
 
 class SeverityBackend(Protocol):
-    """Finds leaves and labels their tissues."""
+    """The severity service, which finds leaves and segments their lesions."""
 
     def find_leaves(self, pixels: Pixels) -> Scene:
         """Outline the leaves in a picture."""
@@ -39,6 +39,6 @@ class SeverityBackend(Protocol):
 
 
 class AugmentationBackend(Protocol):
-    """Makes new photos."""
+    """The augmentation service, which makes synthetic training photos."""
 
     def augment(self, request: AugmentRequest) -> Iterator[AugmentResponse]: ...

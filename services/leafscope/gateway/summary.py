@@ -1,4 +1,4 @@
-"""Sums up the findings for a photo's leaves as one finding for the photo."""
+"""Combines the classifications of a photo's leaves into one result for the photo."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,9 +11,10 @@ _PRECEDENCE = (Outcome.DISEASED, Outcome.UNCERTAIN, Outcome.NO_LEAF, Outcome.HEA
 
 
 def leading_leaf(findings: Sequence[Finding]) -> int:
-    """The index of the leaf that speaks for the photo.
+    """The index of the leaf whose result is reported as the photo's.
 
-    Among the leaves with the gravest outcome, it is the surest one of the commonest label.
+    Among the leaves with the most serious outcome, it is the most confident one of the commonest
+    label.
     """
     gravest = min((each.outcome for each in findings), key=_PRECEDENCE.index)
     candidates = [index for index, each in enumerate(findings) if each.outcome == gravest]
@@ -27,7 +28,7 @@ def leading_leaf(findings: Sequence[Finding]) -> int:
 
 
 def summed_up(findings: Sequence[Finding]) -> Finding:
-    """The finding for a photo, from those for its leaves in reading order."""
+    """Combine the findings of a photo's leaves, given in reading order, into one."""
     if len(findings) == 1:
         return findings[0]
     leading = findings[index := leading_leaf(findings)]
@@ -42,7 +43,10 @@ def summed_up(findings: Sequence[Finding]) -> Finding:
 
 
 def among_other_leaves(finding: Finding) -> Finding:
-    """A finding for one of several leaves, where "no leaf" would wrongly speak for the photo."""
+    """Change "no leaf" to "uncertain", for a leaf that is one of several in its photo.
+
+    "No leaf" would read as if the whole photo had none.
+    """
     if finding.outcome != Outcome.NO_LEAF:
         return finding
     return replace(

@@ -1,4 +1,4 @@
-"""A bundle: the folder that holds one trained model and its manifest."""
+"""Opens and writes model bundles. A bundle is a folder with a trained model and its manifest."""
 
 import hashlib
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ SHIPPED_ENCODERS = _BUNDLED / "encoders"
 
 @dataclass(frozen=True)
 class Bundle:
-    """Gives out a file only if it is the one that the manifest was written for."""
+    """An open model bundle. Each file is checked against the manifest's checksum before use."""
 
     folder: Path
     manifest: Manifest
@@ -54,6 +54,7 @@ class Bundle:
 
     @property
     def title(self) -> str:
+        """The model's `name/version`."""
         return self.manifest.title
 
     def file(self, name: str) -> Path:

@@ -1,4 +1,4 @@
-"""Opens a bundle to run in this process. This is the one place that picks its runtime."""
+"""Loads a model bundle, with the runtime that executes it in this process."""
 
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,10 @@ _SHIPPED_FOR = {
 
 
 def load(task: TaskName, folder: Path | None) -> tuple[Bundle, Runtime]:
-    """With no folder, the shipped bundle for the task, which a process holds only once."""
+    """Open the bundle in `folder` with its runtime.
+
+    With no folder it is the shipped bundle for the task, which each process loads only once.
+    """
     if folder is None:
         return _shipped(task)
     bundle = Bundle.open(folder, task)

@@ -1,4 +1,4 @@
-"""What the services need of whatever executes a model."""
+"""The interface of a model runtime, such as LiteRT or TF Serving."""
 
 from typing import Protocol, TypeAlias
 
@@ -9,7 +9,10 @@ Floats: TypeAlias = NDArray[np.floating]
 
 
 class Runtime(Protocol):
-    """Executes the passes of one bundle. Safe to call from several threads."""
+    """Runs the networks of one bundle. It is safe to call from several threads."""
 
     def run(self, name: str, inputs: Floats) -> dict[str, Floats]:
-        """One pass's outputs by name, for a float32 batch. Photos are RGB from 0 to 255."""
+        """Run the pass `name` on a float32 batch, and return its outputs by name.
+
+        Photos are RGB, from 0 to 255.
+        """

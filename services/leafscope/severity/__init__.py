@@ -1,1 +1,1 @@
-"""How much of a leaf is lesioned, and which stage that is."""
+"""Measures severity, the share of a leaf that is lesioned, and grades it into stages."""

@@ -1,4 +1,4 @@
-"""Counts a tissue mask's pixels into areas and lesions, and pools the areas of several leaves."""
+"""Computes leaf and lesion areas from a tissue mask, and adds up the areas of several leaves."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ _LEAST_LESION_PIXELS = 2
 
 
 def measure_areas(segmentation: Segmentation, window: Box, photo: Box) -> Measurement:
-    """The areas in a tissue mask, which shows the part `window` of the photo."""
+    """Measure each tissue and lesion in a mask that covers the part `window` of the photo."""
     tissues = segmentation.tissues
     pixel_area = window.width * window.height / tissues.size
     areas = {kind: pixel_area * int(np.count_nonzero(tissues == kind)) for kind in Tissue}
@@ -32,7 +32,7 @@ def measure_areas(segmentation: Segmentation, window: Box, photo: Box) -> Measur
 
 
 def pooled(leaves: Sequence[Measurement]) -> Measurement:
-    """Several leaves of one photo as one: all lesion area over all leaf area."""
+    """Add up the measurements of a photo's leaves: all lesion area over all leaf area."""
     intervals = [each.interval for each in leaves if each.interval]
     interval = None
     if len(intervals) == len(leaves):

@@ -1,4 +1,4 @@
-"""Decide which pixels are a leaf's blade, from the finder's outline and the network's view."""
+"""Refines a leaf's mask: adjusts its edge, removes its stalk, and classifies its holes."""
 
 import cv2
 import numpy as np
@@ -19,7 +19,7 @@ _RINGED = 0.6
 def refine_outline(
     outline: Mask, leaf_log_odds: NDArray[np.floating], reach: float, trust: float
 ) -> Mask:
-    """Move the finder's outline to the edge that the network sees, by at most `reach` outwards.
+    """Move the finder's outline to the segmenter's leaf edge, by at most `reach` outwards.
 
     `reach` is a share of the square root of the leaf's area. Deep inside the outline, the
     network's log-odds for leaf are raised by `trust`, so that only a clear hole is left out.
@@ -36,7 +36,7 @@ def refine_outline(
 
 
 def stalk_of(leaf: Mask) -> Mask:
-    """Mark what is long and thin beside a broad blade. A grass's tapering tip is no stalk."""
+    """Return a mask of a broad leaf's stalk (petiole). It is empty for a narrow leaf."""
     solid = _filled(leaf)
     depth = _depth(solid)
     half_width = float(depth.max())
@@ -49,7 +49,10 @@ def stalk_of(leaf: Mask) -> Mask:
 
 
 def dead_centres(blade: Mask, lesions: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Mark the holes that lesions surround: a dead centre looks like soil, or has fallen out."""
+    """Return a mask of the holes that are surrounded by lesion, which count as dead tissue.
+
+    A lesion's centre may look like soil, or have fallen out.
+    """
     holes = _filled(blade) - blade
     count, numbers = cv2.connectedComponents(holes)
     # The surroundings are a few pixels deep, since even a clean hole has a thin brown rim.
@@ -63,7 +66,7 @@ def dead_centres(blade: Mask, lesions: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 
 def regions_touching(mask: Mask, seeds: NDArray[np.bool_]) -> Mask:
-    """Keep the connected regions of a mask that hold a seed."""
+    """Keep the connected regions of a mask that contain a pixel of `seeds`."""
     count, labelled = cv2.connectedComponents(mask)
     numbers = np.asarray(labelled, np.int32)
     kept = np.zeros(count, np.uint8)

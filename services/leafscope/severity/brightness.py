@@ -9,7 +9,7 @@ _MOST_DARKENING, _MOST_BRIGHTENING = 0.75, 2.2
 
 
 def with_leaf_brightness(pixels: Pixels, leaf: Mask, brightness: float) -> Pixels:
-    """Brighten or darken a picture so that its leaf's median green level nears `brightness`."""
+    """Scale a picture's brightness so that its leaf's median green level nears `brightness`."""
     greens = pixels[::2, ::2, 1][leaf[::2, ::2] > 0]
     if not greens.size:
         return pixels

@@ -1,4 +1,4 @@
-"""Let the pixels of one leaf that share a colour vote on whether that colour is lesion.
+"""Sharpens lesion borders by averaging the segmenter's scores over pixels of similar colour.
 
 The network is surer of where lesions are than of where they end: it draws small spots too large
 and leaves gaps in spreading yellow. Within one leaf, the light and the healthy green hardly vary,

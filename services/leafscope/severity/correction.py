@@ -1,4 +1,4 @@
-"""A segmenter's last layer, which lies outside its network so that a user can teach it.
+"""The linear correction that `teach lesions` fits on top of the segmenter's output.
 
 It is linear in the network's log-odds, each pixel's colour and the network's own features, and
 its result is added to those log-odds.
@@ -24,28 +24,32 @@ _SUREST = 8.0
 
 @dataclass(frozen=True)
 class Correction:
-    """One weight for each term of `pixel_features`."""
+    """A taught correction, with one weight for each plane of `pixel_features`."""
 
     weights: NDArray[np.float32]
 
     @classmethod
     def of(cls, bundle: Bundle) -> Self | None:
-        """The layer that a bundle was taught, if it has one."""
+        """Load a bundle's correction, or return None if it was never taught."""
         if CORRECTION_FILE not in bundle.manifest.checksums:
             return None
         with np.load(bundle.file(CORRECTION_FILE)) as stored:
             return cls(stored["weights"])
 
     def save(self, folder: Path) -> None:
+        """Write the weights into a bundle's folder."""
         np.savez(folder / CORRECTION_FILE, weights=self.weights)
 
     def log_odds(self, terms: NDArray[np.float32]) -> Plane:
-        """The corrected log-odds for lesion, from the terms that `pixel_features` gave."""
+        """Compute the corrected log-odds for lesion from the planes of `pixel_features`."""
         return np.asarray(terms[1] + np.einsum("t,t...->...", self.weights, terms), np.float32)
 
 
 def pixel_features(scores: LeafScores) -> NDArray[np.float32]:
-    """Stack a constant, the log-odds, eight terms of colour, and the network's features."""
+    """Compute the correction's inputs for each pixel, shaped (features, height, width).
+
+    They are a constant, the lesion log-odds, eight colour features, and the network's own features.
+    """
     light, a, b = cv2.split(cv2.cvtColor(scores.pixels / np.float32(255), cv2.COLOR_RGB2Lab))
     chroma, greenness = np.hypot(a, b), -a / (np.hypot(a, b) + 5)
     colours = [light / 10, a / 5, chroma / 10, greenness * 5]

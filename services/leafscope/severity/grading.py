@@ -12,7 +12,7 @@ _DIGITS = 6
 
 
 def memberships(rule: Rule, percent: float) -> dict[str, float]:
-    """Membership of each stage. They sum to one, and no more than two are above zero."""
+    """Compute each stage's fuzzy membership. They sum to one, and at most two are above zero."""
     reached = [round(grade.reached(percent), _DIGITS) for grade in rule.grades]
     shares: dict[str, float] = dict.fromkeys(STAGES, 0)
     for grade, (this, following) in zip(rule.grades, pairwise([*reached, 0]), strict=True):

@@ -1,4 +1,4 @@
-"""The names of the ways to measure severity."""
+"""The severity methods that `--method` can select."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,7 @@ METHODS = (DEFAULT_METHOD, *WHOLE_PHOTO_METHODS)
 
 
 def method_named(name: str) -> str:
-    """The method that a caller means; with no name, the default."""
+    """Look up a method by name, in any letter case. An empty name gives the default."""
     for method in METHODS:
         if snake_case(name or DEFAULT_METHOD) == snake_case(method):
             return method

@@ -1,4 +1,7 @@
-"""The measure of Sibiya et al. (2021): dark pixels over all pixels, background included."""
+"""The threshold methods of Sibiya et al. (2021): dark pixels count as lesion.
+
+They take the whole photo, background included, as the leaf.
+"""
 
 import cv2
 import numpy as np
@@ -11,12 +14,12 @@ _PAPER_LEVEL = 127
 
 
 def fixed_threshold(pixels: Pixels) -> Mask:
-    """What the paper does: grey levels up to 127 are diseased."""
+    """Mark grey levels up to 127 as lesion. This is what the paper actually does."""
     return _dark_as_lesion(pixels, cv2.THRESH_BINARY)
 
 
 def otsu_threshold(pixels: Pixels) -> Mask:
-    """What the paper names: the level that best splits this photo's histogram."""
+    """Mark pixels darker than Otsu's threshold as lesion. This is the method the paper names."""
     return _dark_as_lesion(pixels, cv2.THRESH_OTSU)
 
 

@@ -25,7 +25,7 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def overlay_jpeg(photo: Photo, leaves: Sequence[MeasuredLeaf]) -> bytes:
-    """The photo with its background dimmed, its leaves outlined and their lesions tinted.
+    """Draw the overlay: the photo with its background dimmed, leaves outlined and lesions tinted.
 
     Several leaves are numbered. A leaf that has no severity is outlined in white.
     """
@@ -49,7 +49,7 @@ def overlay_jpeg(photo: Photo, leaves: Sequence[MeasuredLeaf]) -> bytes:
 
 
 def mask_png(photo: Box, leaves: Sequence[MeasuredLeaf]) -> bytes:
-    """A palette image of the measured leaves: 0 is background, 1 healthy leaf and 2 lesion.
+    """Draw the mask as a palette PNG: 0 is background, 1 healthy leaf and 2 lesion.
 
     Leaves that touch are kept a pixel apart, so that the mask alone still tells them apart.
     """

@@ -1,4 +1,4 @@
-"""Lets the marks that a user painted overrule the segmenter."""
+"""Applies the strokes that a user painted on the web page to a leaf's tissue mask."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from leafscope.imaging.pixels import Mask, resize_mask
 
 
 def repainted(segmentation: Segmentation, marks: Mask, window: Box, photo: Box) -> Segmentation:
-    """The tissues of the leaf that was cut from `window`, with each marked pixel as it is marked.
+    """Override a leaf's tissue mask with the user's marks. The leaf was cut from `window`.
 
     `marks` covers the whole photo, at any size. A stroke that runs off the leaf does not enlarge
     it, and a lesion that is marked as one keeps its kind.

@@ -1,4 +1,4 @@
-"""The rule file: which grades a percentage falls into, by crop, disease and method."""
+"""Loads and looks up grading rules, which map a severity percentage to a grade and a stage."""
 
 from itertools import pairwise
 from pathlib import Path
@@ -31,7 +31,7 @@ _Percent = Annotated[
 
 
 class Grade(StrictModel):
-    """It takes over from the grade before it gradually, across `overlap` points around `from`."""
+    """One grade of a rule. It begins at `from` percent, fading in across `overlap` points."""
 
     stage: Annotated[StageName, _AnyCase]
     name: str = ""
@@ -39,14 +39,14 @@ class Grade(StrictModel):
     overlap: _Percent = 0
 
     def reached(self, percent: float) -> float:
-        """How far, from 0 to 1, a percentage is in this grade or a later one."""
+        """The degree, from 0 to 1, to which a percentage is in this grade or a later one."""
         if self.overlap == 0:
             return float(percent >= self.start)
         return min(1, max(0, 0.5 + (percent - self.start) / self.overlap))
 
 
 class Rule(StrictModel):
-    """The grades for some labels, from the mildest to the worst."""
+    """A grading scale: its grades from mildest to worst, and the labels and methods it is for."""
 
     name: str
     labels: list[str] = Field(default=[ANY_LABEL], min_length=1)
@@ -87,7 +87,7 @@ class Rule(StrictModel):
 
 
 class RuleFile(StrictModel):
-    """A set of rules."""
+    """The schema of a rule file."""
 
     format_version: Literal[1]
     rules: list[Rule] = Field(min_length=1)
@@ -103,7 +103,7 @@ class RuleFile(StrictModel):
 
 
 class Rules:
-    """A user's rules, where there are any, before the shipped ones."""
+    """The grading rules in use: those of a user's file, if any, and then the shipped ones."""
 
     def __init__(self, path: Path | None = None) -> None:
         shipped = Path(__file__).with_name("rules.yaml")
@@ -114,14 +114,15 @@ class Rules:
 
     @property
     def own(self) -> list[Rule]:
-        """The user's rules."""
+        """The rules from the user's file."""
         return [rule for file in self._files[:-1] for rule in file.rules]
 
     def find(self, label: str, method: str, *, check: bool = True) -> Rule:
-        """In each file, the rule for the label, else for its crop, else for any label.
+        """Find the rule for a label and a method.
 
-        A method that has no rule at all is graded as the default one is. A label that narrowly
-        misses a rule is refused as a slip; pass `check=False` for one that a model gave.
+        Each file is searched for the label, then its crop, then "*". A method with no rule is
+        graded as the default method is. A label that looks like a misspelling of a rule's is
+        refused, unless `check` is False.
         """
         if check:
             self._check(label)

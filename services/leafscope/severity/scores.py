@@ -1,4 +1,4 @@
-"""What the network makes of one leaf, before any threshold decides what is a lesion."""
+"""The segmenter's per-pixel scores for one leaf, before thresholds turn them into a mask."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from leafscope.severity.tiling import RotatedBox, TileLayout
 
 @dataclass(frozen=True)
 class LeafScores:
-    """All its arrays cover the band in which the network saw the leaf (see `tiles`)."""
+    """One leaf's per-pixel scores. Each array covers the leaf's band (see `tiling.py`)."""
 
     region: RotatedBox
     layout: TileLayout
@@ -24,10 +24,10 @@ class LeafScores:
     kinds: Mask
     """The `Tissue` that each pixel would be if it were lesion."""
     feature_tiles: NDArray[np.floating] | None
-    """The network's last hidden layer for each look, if its file gives that."""
+    """The network's last hidden layer for each tile, if its file gives that."""
 
     def features(self) -> list[Plane]:
-        """One plane for each unit of that layer."""
+        """The network's last hidden layer, as one plane of the band's size for each unit."""
         if self.feature_tiles is None:
             return []
         size = (self.layout.size,) * 2

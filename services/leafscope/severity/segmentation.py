@@ -1,4 +1,4 @@
-"""Label each pixel of a leaf as background, healthy, dead, yellow or covered."""
+"""Segments a leaf: labels each pixel as background, healthy, dead, yellow or covered."""
 
 import cv2
 import numpy as np
@@ -34,7 +34,7 @@ class Segmenter:
         self.thresholds, self.correction = thresholds_of(bundle), Correction.of(bundle)
 
     def segment(self, leaf: Leaf) -> Segmentation | str:
-        """The leaf's tissues, or the reason that it cannot be measured."""
+        """Segment a leaf, or return the reason that it cannot be measured."""
         scores = self.score(leaf)
         if isinstance(scores, str):
             return scores
@@ -47,7 +47,7 @@ class Segmenter:
         return Segmentation(tissues, self._interval(scores, log_odds, percent_of(tissues)))
 
     def score(self, leaf: Leaf) -> LeafScores | str:
-        """Run the network on a leaf and settle its outline, or say why that cannot be done."""
+        """Run the network on a leaf and refine its outline, or return why that cannot be done."""
         thresholds = self.thresholds
         if cv2.countNonZero(leaf.mask) <= thresholds.least_leaf_pixels:
             return _TOO_SMALL
@@ -77,7 +77,7 @@ class Segmenter:
         return LeafScores(region, layout, pixels, blade, log_odds, kind, outputs.get("features"))
 
     def log_odds(self, scores: LeafScores) -> Plane:
-        """Each pixel's log-odds for lesion, corrected by what the bundle was taught."""
+        """Each pixel's log-odds for lesion, with the bundle's taught correction if it has one."""
         return (
             self.correction.log_odds(pixel_features(scores)) if self.correction else scores.log_odds
         )
@@ -96,7 +96,10 @@ class Segmenter:
 
 
 def tissues_in(scores: LeafScores, log_odds: Plane, thresholds: SegmenterThresholds) -> Mask:
-    """The band's tissue mask. A lesion needs a sure centre, and then takes in its faint margin."""
+    """Threshold a leaf's scores into a tissue mask, with hysteresis.
+
+    A lesion needs a pixel above `lesion_centre`, and then extends down to `lesion_margin`.
+    """
     candidates = scores.blade & (log_odds > thresholds.lesion_margin)
     lesions = blades.regions_touching(candidates, log_odds > thresholds.lesion_centre) > 0
     tissues = np.where(lesions, scores.kinds, scores.blade)
@@ -105,7 +108,7 @@ def tissues_in(scores: LeafScores, log_odds: Plane, thresholds: SegmenterThresho
 
 
 def percent_of(tissues: Mask) -> float:
-    """The share of a tissue mask's leaf that is lesion."""
+    """The severity of a tissue mask: lesion pixels as a percentage of leaf pixels."""
     return 100 * np.count_nonzero(tissues >= Tissue.DEAD) / np.count_nonzero(tissues)
 
 

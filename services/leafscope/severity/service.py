@@ -1,4 +1,4 @@
-"""The severity service: finds leaves, labels their tissues, and knows the grading rules."""
+"""The severity service: finds leaves, segments their lesions, and looks up grading rules."""
 
 from copy import copy
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from leafscope.severity.segmentation import Segmenter
 
 @dataclass(frozen=True)
 class SegmentedLeaf:
-    """All that is needed to measure and grade one leaf."""
+    """A leaf's tissue mask, with the rule to grade it by."""
 
     segmentation: Segmentation | str
     """Its tissues, or the reason that it cannot be measured."""
@@ -29,7 +29,7 @@ class SegmentedLeaf:
 
 
 class SeverityMeter:
-    """Runs the finder and the segmenter in this process."""
+    """The severity service's implementation, which runs the finder and the segmenter locally."""
 
     def __init__(self, finder: Finder, segmenter: Segmenter, model: str, rules: Rules) -> None:
         self.finder, self.segmenter, self._model, self._rules = finder, segmenter, model, rules
@@ -43,7 +43,7 @@ class SeverityMeter:
         return cls(Finder.load(finder), Segmenter(bundle, runtime), bundle.title, Rules(rules))
 
     def with_correction(self, correction: Correction, title: str) -> Self:
-        """A meter that shares this one's networks, but has another last layer and model name."""
+        """Make a copy that uses a taught correction. The networks are shared."""
         segmenter = copy(self.segmenter)
         segmenter.correction = correction
         return type(self)(self.finder, segmenter, title, self._rules)

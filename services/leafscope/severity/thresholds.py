@@ -1,4 +1,4 @@
-"""The thresholds with which a segmenter's outputs become a tissue mask. Its bundle holds them."""
+"""The thresholds that turn a segmenter's scores into a tissue mask. Its bundle stores them."""
 
 from typing import Self
 
@@ -10,7 +10,10 @@ from leafscope.storage.documents import StrictModel
 
 
 class SegmenterThresholds(StrictModel):
-    """The defaults are those of version 0.2.0, whose bundles do not state any."""
+    """A segmenter's post-processing settings.
+
+    The defaults are those of version 0.2.0, whose bundles do not state any.
+    """
 
     most_looks: PositiveInt = 1
     """How many times the network may run on one large leaf."""
@@ -39,7 +42,7 @@ class SegmenterThresholds(StrictModel):
     """It is then widened by this much in the square root of the percentage. None gives none."""
 
     def when_taught(self) -> Self:
-        """The limits for log-odds that a taught layer has corrected."""
+        """The thresholds to use when a taught correction is applied."""
         return self.model_copy(update={"lesion_centre": self.taught_centre})
 
 

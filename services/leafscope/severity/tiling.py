@@ -1,8 +1,8 @@
-"""Cut a leaf into the square pictures that the network looks at, and join its answers again.
+"""Cuts a leaf into square tiles for the segmenter, and joins the tiles' outputs again.
 
-The leaf is first turned to lie along a rectangular band, so that turning a photo hardly changes
-what the network sees. A small leaf's band is one look. A large one is cut into overlapping tiles,
-and a long blade into strips, several of which are stacked in one look.
+The leaf is first rotated to lie level in a rectangle, called its band, so that turning a photo
+hardly changes what the network sees. A small leaf's band is one tile. A large one is cut into
+overlapping tiles, and a long blade into strips, several of which are stacked in one tile.
 """
 
 from dataclasses import dataclass
@@ -17,31 +17,31 @@ from leafscope.imaging.pixels import Mask, Pixels, resize
 _MOST_STRIPS = 6
 _MOST_SQUEEZE = 1.7
 _ENOUGH_DETAIL = 0.8
-"""More looks are taken only while the band has fewer pixels than this for each of the photo's."""
+"""More tiles are used only while the band has fewer pixels than this for each of the photo's."""
 _MARGIN = 0.06
 """The ground that is shown around a leaf, as a share of the square root of the leaf's area."""
 
 
 @dataclass(frozen=True)
 class TileLayout:
-    """A band as `rows` by `columns` overlapping pieces, `strips` of which fill one look."""
+    """How a band is cut: into `rows` by `columns` overlapping pieces, `strips` to a tile."""
 
     size: int
-    """The pixels along each side of a look."""
+    """The pixels along each side of a tile."""
     strips: int = 1
     rows: int = 1
     columns: int = 1
 
     @classmethod
     def of(cls, size: int, tiles: int, aspect: float) -> Self:
-        """The layout of so many looks that least distorts a band `aspect` times as long as wide."""
+        """The layout of so many tiles that least distorts a band `aspect` times as long as wide."""
         choices = [cls(size, n, 1, tiles * n) for n in range(1, _MOST_STRIPS + 1)]
         choices += [cls(size, 1, n, tiles // n) for n in range(2, tiles) if tiles % n == 0]
         return min(choices, key=lambda layout: layout.squeeze(aspect))
 
     @classmethod
     def fitting(cls, size: int, most_tiles: int, length: float, breadth: float) -> Self:
-        """The layout with the fewest looks that keeps the detail of a region of so many pixels."""
+        """The layout with the fewest tiles that keeps the detail of a leaf of this many pixels."""
         chosen = cls.of(size, 1, length / breadth)
         for tiles in range(2, most_tiles + 1):
             if chosen.width * chosen.height >= _ENOUGH_DETAIL**2 * length * breadth:
@@ -53,10 +53,12 @@ class TileLayout:
 
     @property
     def width(self) -> int:
+        """The band's width in pixels."""
         return self.columns * (self.size - self._overlap) + self._overlap
 
     @property
     def height(self) -> int:
+        """The band's height in pixels."""
         return self.rows * (self._piece_height - self._overlap) + self._overlap
 
     def squeeze(self, aspect: float) -> float:
@@ -65,13 +67,13 @@ class TileLayout:
         return max(ratio, 1 / ratio)
 
     def cut(self, band: NDArray[Any]) -> NDArray[Any]:
-        """Cut a band into a batch of looks."""
+        """Cut a band into a batch of tiles."""
         pieces = [
             band[top : top + self._piece_height, left : left + self.size]
             for top, left in self._corners
         ]
         tiles = np.reshape(pieces, (-1, self.strips * self._piece_height, *pieces[0].shape[1:]))
-        # Where the strips do not divide the look evenly, the last row is repeated.
+        # Where the strips do not divide the tile evenly, the last row is repeated.
         return tiles.take(np.arange(self.size), axis=1, mode="clip")
 
     def join(self, tiles: NDArray[Any]) -> NDArray[Any]:
@@ -106,14 +108,14 @@ class TileLayout:
 
 @dataclass(frozen=True)
 class RotatedBox:
-    """A rectangle in a picture, at any angle."""
+    """A rectangle at any angle in a picture, which can be warped to a level band and back."""
 
     corners: NDArray[np.float64]
     """Three corners as (x, y): one, its neighbour along the length, and its other neighbour."""
 
     @classmethod
     def around(cls, mask: Mask) -> Self:
-        """The smallest rectangle that holds a mask's pixels and a margin. It must have some."""
+        """The smallest rectangle that holds a mask, with a margin. The mask must not be empty."""
         outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         (x, y), (width, height), angle = cv2.minAreaRect(np.vstack(outlines))
         extra = 2 * _MARGIN * cv2.countNonZero(mask) ** 0.5 + 3
@@ -127,7 +129,7 @@ class RotatedBox:
         return float(length), float(breadth)
 
     def pixels_in(self, pixels: Pixels, layout: TileLayout) -> Pixels:
-        """The band that shows this region. Beyond the picture's edge, the picture is mirrored."""
+        """Warp this part of a picture to the band. Beyond its edge, the picture is mirrored."""
         length, breadth = self.sides
         corners, shape = self.corners, np.array(pixels.shape[1::-1])
         # Warping skips pixels where it shrinks, so the picture is averaged down first.
@@ -138,7 +140,7 @@ class RotatedBox:
         return np.asarray(cv2.warpAffine(pixels, warp, size, borderMode=cv2.BORDER_REFLECT))
 
     def mask_in(self, mask: Mask, layout: TileLayout, border: int = cv2.BORDER_CONSTANT) -> Mask:
-        """The band of a mask. By default it is zero beyond the picture's edge."""
+        """Warp this part of a mask to the band. By default it is zero beyond the mask's edge."""
         size, warp = (layout.width, layout.height), _warp(self.corners, layout)
         return np.asarray(cv2.warpAffine(mask, warp, size, None, cv2.INTER_NEAREST, border))
 

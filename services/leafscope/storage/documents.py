@@ -1,4 +1,4 @@
-"""Versioned files that users keep or edit (manifests, recipes, rules), checked on loading."""
+"""Loads and validates YAML and JSON files, such as bundle manifests, recipes and rules."""
 
 import io
 import math
@@ -22,7 +22,7 @@ _MOST_REPEATED_CHARACTERS = 1_000_000
 
 
 class StrictModel(BaseModel):
-    """Part of a document. A mistyped key is an error, never ignored."""
+    """The base of all file schemas: an immutable pydantic model that rejects unknown keys."""
 
     model_config = ConfigDict(
         extra="forbid",

@@ -1,4 +1,4 @@
-"""The cells of a CSV file or a workbook as rows of text, before any header is looked for."""
+"""Reads a CSV file or a workbook as raw rows of text. `tables.py` then finds the header."""
 
 import csv
 import json
@@ -51,7 +51,7 @@ def is_workbook(path: Path) -> bool:
 
 
 def read_text(path: Path) -> str:
-    """A text file's content, from UTF-8, UTF-16 or Windows-1252.
+    """Read a text file that is in UTF-8, UTF-16 or Windows-1252.
 
     Valid Unicode is always taken as such: a guess from letter frequencies garbles `Δpks1`.
     """
@@ -71,7 +71,7 @@ def read_text(path: Path) -> str:
 
 
 def csv_records(path: Path, text: str, separator: str) -> Iterator[Record]:
-    """The rows of a CSV file's text."""
+    """Split a CSV file's text into rows, each with its line number."""
     row_lines: list[str] = []
 
     def remembered() -> Iterator[str]:
@@ -94,7 +94,7 @@ def csv_records(path: Path, text: str, separator: str) -> Iterator[Record]:
 
 
 def workbook_sheets(path: Path) -> dict[str, list[Record]]:
-    """The rows of each visible sheet. Every cell of a merged range has the range's value."""
+    """Read the rows of each visible sheet. Every cell of a merged range gets its value."""
     try:
         with opened(path, MAX_WORKBOOK_BYTES) as file, CalamineWorkbook.from_filelike(file) as book:
             return {

@@ -1,4 +1,4 @@
-"""Outputs that appear whole or not at all."""
+"""Writes files and folders atomically, with clear errors when they cannot be written."""
 
 import errno
 import shutil
@@ -15,9 +15,10 @@ _OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 @contextmanager
 def atomic_write(target: Path, *, replace: bool = True) -> Iterator[Path]:
-    """Write a file or folder atomically: make it at the given path, and it then replaces `target`.
+    """Write a file or folder atomically.
 
-    If the block fails, `target` stays as it was.
+    Create it at the temporary path that this yields. When the block ends, it replaces `target`. If
+    the block fails, `target` stays as it was.
     """
     check_replaceable(target)
     with writing_to(target):

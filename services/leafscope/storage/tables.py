@@ -1,4 +1,7 @@
-"""Tables to and from spreadsheets: CSV or workbook, with any letter case, title or empty rows."""
+"""Reads users' tables from CSV or Excel, and writes CSV that is safe to open in a spreadsheet.
+
+Reading tolerates any letter case in headings, title rows above them, and empty rows.
+"""
 
 import csv
 import re
@@ -29,7 +32,7 @@ _INVISIBLE = "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\x1a"
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """One row's cells by column name, and where it stands for messages."""
+    """One row of a table: its cells by column name, and its position for error messages."""
 
     path: Path
     line: int
@@ -40,6 +43,7 @@ class Row:
 
     @property
     def place(self) -> str:
+        """The row's position in words, such as `line 7`."""
         return f"sheet {self.sheet!r}, row {self.line}" if self.sheet else f"line {self.line}"
 
     def get(self, column: str) -> str:
@@ -52,13 +56,13 @@ class Row:
         return text
 
     def need(self, column: str) -> str:
-        """The text of a cell that must not be empty."""
+        """The text of a required cell. An empty one raises an error."""
         if not (text := self.get(column)):
             raise self.error(f"{column} is empty; fill it in or delete the row")
         return text
 
     def percent(self, column: str) -> float:
-        """A number from 0 to 100, with a decimal point or comma."""
+        """Parse a cell as a number from 0 to 100, with a decimal point or comma."""
         text = self.need(column)
         try:  # No percentage reaches a thousand, so a comma is a decimal mark.
             percent = float(text.rstrip("% ").replace(",", "."))
@@ -69,7 +73,7 @@ class Row:
         return percent
 
     def error(self, cause: str) -> InvalidInputError:
-        """An error that names this row. A row that no file holds has line 0."""
+        """Make an error that names this row's file and line. Line 0 means that it has none."""
         where = f"{self.path}, {self.place}" if self.line else self.path
         return InvalidInputError(f"{where}: {cause}")
 
@@ -81,7 +85,7 @@ class NoHeaderError(InvalidInputError):
 def read_table(
     path: Path, required: Required, aliases: Mapping[str, str] | None = None
 ) -> list[Row]:
-    """The rows under the first row that names every required column.
+    """Read a table's rows. Its header is the first row that names every required column.
 
     Columns are named in snake case, and `aliases` maps other headings to those names. A workbook
     gives the rows of every visible sheet that has such a header.
@@ -115,7 +119,10 @@ def table_rows(
 
 @contextmanager
 def table_writer(path: Path | None, columns: Sequence[str]) -> Iterator[Callable[[Cells], object]]:
-    """Write rows to a CSV file, whole or not at all. With no path they are dropped."""
+    """Yield a function that adds a row to a CSV file, which is written atomically.
+
+    If `path` is None, the rows are discarded.
+    """
     if path is None:
         yield lambda row: None
         return
@@ -124,7 +131,10 @@ def table_writer(path: Path | None, columns: Sequence[str]) -> Iterator[Callable
 
 
 def row_writer(file: TextIO, columns: Sequence[str]) -> Callable[[Cells], object]:
-    """Start a CSV in which no text can become a formula, and give the function that adds a row."""
+    """Write a CSV header, and return a function that adds a row.
+
+    Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """
     file.write("\N{ZERO WIDTH NO-BREAK SPACE}")  # Excel reads UTF-8 only after this mark.
     writer = csv.writer(file)
     writer.writerow(columns)

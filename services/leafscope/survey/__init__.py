@@ -1,1 +1,1 @@
-"""Surveys and trials: results joined with plots and dates, summarised, tested and reported."""
+"""Analyses surveys and trials: joins results to plots and dates, tests treatments, and reports."""

@@ -12,7 +12,7 @@ _Doubles: TypeAlias = NDArray[np.float64]
 
 
 class UntestableError(Exception):
-    """The plots allow no test. The message says why."""
+    """The data allow no analysis of variance. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class AnovaRow:
 
 @dataclass(frozen=True)
 class Anova:
-    """A least-squares fit of treatments and blocks as fixed effects."""
+    """An analysis of variance: a least-squares fit of treatments and blocks as fixed effects."""
 
     sources: list[AnovaRow]
     """Treatment, block if there are blocks, and residual."""
@@ -45,11 +45,14 @@ class Anova:
 
     @property
     def residual(self) -> AnovaRow:
+        """The table's residual row."""
         return self.sources[-1]
 
 
 def analyse(values: Sequence[float], treatments: Sequence[str], blocks: Sequence[str]) -> Anova:
-    """Analyse one value for each plot. With the same block for all, the design has no blocks.
+    """Run an analysis of variance on one value for each plot.
+
+    If all plots have the same block, the design is taken as completely randomised.
 
     Each factor's sum of squares is what it explains beyond the other (type II). So the result does
     not depend on their order, and missing plots and unequal numbers need no special case.

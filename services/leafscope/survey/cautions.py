@@ -1,4 +1,4 @@
-"""What a reader of a survey's figures must be told: what was left out, assumed or not tested."""
+"""Words a survey's warnings: what was left out, assumed or not tested."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _LONGEST_INTERVAL_DAYS = 240
 
 
 def cautions(summary: Summary) -> Iterator[str]:
-    """One sentence for each kind, the gravest first."""
+    """Yield one sentence for each kind of problem in a survey, the most serious first."""
     survey, trial, leaves = summary.survey, summary.trial, summary.survey.leaves
     if trial and trial.untested_reason:
         yield f"there is no test of the treatments, because {trial.untested_reason}"

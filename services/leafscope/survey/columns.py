@@ -1,4 +1,4 @@
-"""The columns of a survey's table, and the other headings that people give them."""
+"""Reads the user's table of photos, plots and dates, accepting the usual headings for each."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ ALIASES = {name: column for column, names in _HEADINGS.items() for name in (colu
 
 
 def read_survey_table(path: Path) -> list[Row]:
-    """The rows of the user's table, as CSV or a workbook."""
+    """Read the rows of the user's table, from CSV or a workbook."""
     try:
         rows = read_table(path, REQUIRED, ALIASES)
     except NoHeaderError as error:

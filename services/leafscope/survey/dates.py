@@ -1,4 +1,4 @@
-"""When each photo was taken: a date in any usual spelling, or a number of days."""
+"""Parses when each photo was taken: a date in any usual format, or a number of days."""
 
 import contextlib
 import re
@@ -28,7 +28,7 @@ _DAYS = re.compile(rf"(?:d[a-z]{{0,3}} ?)?({_NUMBER})(?: ?d[a-z]{{0,3}})?", re.I
 
 
 def read_times(rows: Sequence[Row], order: str | None = None) -> Sequence[When]:
-    """The `date` column if there is one, or else the `day` column."""
+    """Parse each row's time from the `date` column if there is one, or else from `day`."""
     if any(row.get("date") for row in rows):
         return read_dates(rows, order)
     if any(row.cells.get("month") for row in rows):
@@ -39,7 +39,7 @@ def read_times(rows: Sequence[Row], order: str | None = None) -> Sequence[When]:
 
 
 def read_dates(rows: Sequence[Row], order: str | None = None, column: str = "date") -> list[date]:
-    """A column of dates. One that could be read in two ways is refused.
+    """Parse a column of dates. A column that could be read in two ways is refused.
 
     Without an `order` of day, month and year, one date such as 25/04/2026 settles it for all.
     """
@@ -69,12 +69,12 @@ def read_dates(rows: Sequence[Row], order: str | None = None, column: str = "dat
 
 
 def day_number(when: When) -> float:
-    """A number whose differences are days."""
+    """Convert a date or a day to a number, such that differences are in days."""
     return when.toordinal() if isinstance(when, date) else when
 
 
 def time_label(when: When) -> str:
-    """`2026-05-14` or `day 7`."""
+    """Format a time for messages, as `2026-05-14` or `day 7`."""
     return when.isoformat() if isinstance(when, date) else f"day {when}"
 
 

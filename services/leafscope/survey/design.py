@@ -1,4 +1,4 @@
-"""Works out the design from a survey's table: its plots, and each one's treatment and block."""
+"""Infers the experimental design from a table: its plots, and their treatments and blocks."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -31,7 +31,10 @@ class Design:
 
 
 def read_design(rows: Sequence[Row]) -> Design:
-    """Without a `plot` column, each treatment in each block is one plot."""
+    """Assign each row of the table to a plot.
+
+    Without a `plot` column, each treatment in each block is one plot.
+    """
     names = _column(rows, "plot")
     treatments, notes = _treatments(rows, names)
     heading = "block" if _has(rows, "block") else "rep"

@@ -1,4 +1,4 @@
-"""The figures of a survey: progress curves, treatment means and residuals."""
+"""Draws a survey's charts: disease progress curves, treatment means and residuals."""
 
 import io
 import warnings
@@ -31,7 +31,7 @@ _OTHER_SCRIPTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Nirmala UI", "Arial Un
 
 
 def figures(summary: Summary) -> dict[str, bytes]:
-    """Each figure's file by its name."""
+    """Draw every chart that applies, and return the files' contents by name."""
     installed = font_manager.get_font_names()
     with (
         rc_context(

@@ -27,11 +27,12 @@ class Survey:
 
     @property
     def leaves(self) -> list[LeafResult]:
+        """Every leaf that was joined to a plot."""
         return [leaf for sample in self.samples.values() for leaf in sample]
 
 
 def join(results: Results, rows: Sequence[Row], date_order: str | None = None) -> Survey:
-    """Find each row's photo among the results.
+    """Join the results to the table's rows by photo name, and group the leaves by plot and date.
 
     A row may name a photo by any ending of its path that is unique, with or without the extension.
     A row that names a TIFF and no page stands for all of its pages.

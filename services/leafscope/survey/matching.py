@@ -13,7 +13,7 @@ _ABSOLUTE = re.compile(r"([a-z]:)?/")
 
 
 def match_names(image_ids: Collection[str], names: Collection[str]) -> dict[str, list[str]]:
-    """The photos that each name fits. A photo's whole path beats another photo's ending."""
+    """Map each typed name to the photos that it fits. A full path is preferred to an ending."""
     wholes, endings = defaultdict(list), defaultdict(list)
     here = path_key(str(Path.cwd()))
     for image_id in image_ids:
@@ -44,6 +44,7 @@ def _matches_from_elsewhere(image_ids: Iterable[str], names: list[str]) -> dict[
 
 
 def check_one_file(row: Row, image_ids: list[str]) -> None:
+    """Raise an error if a row's name fits several files. The pages of one TIFF count as one."""
     if len(image_ids) > 1 and len(files := {_PAGE.sub("", each) for each in image_ids}) > 1:
         both = " and ".join(sorted(files)[:2])
         raise row.error(f"{row.get('photo')!r} fits several results: {both}; add its folder")
@@ -61,6 +62,6 @@ def _without_extension(path: str) -> str:
 
 
 def path_key(name: str) -> str:
-    """A path as Windows would compare it: in one letter case, and with either kind of slash."""
+    """Normalise a path for comparison, as Windows would: any letter case, and either slash."""
     first, *rest = unicodedata.normalize("NFC", name.casefold()).replace("\\", "/").split("/")
     return "/".join([first] * (first != ".") + [part for part in rest if part not in ("", ".")])

@@ -1,4 +1,4 @@
-"""The names of plots, treatments and blocks, which people type in more than one way."""
+"""Normalises the names of plots, treatments and blocks, which people type inconsistently."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -9,24 +9,24 @@ _CONTROLS = dict.fromkeys((*range(32), *range(127, 160), 0xFFFE, 0xFFFF), " ")
 
 
 def tidy(name: str) -> str:
-    """The name as it is shown: in composed Unicode, with single spaces and nothing invisible."""
+    """Clean a name for display: composed Unicode, single spaces, and no invisible characters."""
     return " ".join(unicodedata.normalize("NFC", name.translate(_ZERO_WIDTH | _CONTROLS)).split())
 
 
 def name_key(name: str) -> str:
-    """What all spellings of a name share, whatever their letter case, width or Unicode form."""
+    """Make a key under which spellings that differ in case, width or Unicode form are equal."""
     plain = unicodedata.normalize("NFKC", tidy(name)).removesuffix(".")
     return unicodedata.normalize("NFKC", plain.casefold())
 
 
 def unified(names: Sequence[str]) -> list[str]:
-    """Each name in the first spelling that it has in the list."""
+    """Replace each name with the first spelling of it in the list."""
     first: dict[str, str] = {}
     shown = {name: first.setdefault(name_key(name), tidy(name)) for name in dict.fromkeys(names)}
     return [shown[name] for name in names]
 
 
 def listed(names: Sequence[str]) -> str:
-    """The first few names, quoted, for a message."""
+    """Quote the first few names for a message, and count the rest."""
     more = len(names) - _MOST_LISTED
     return ", ".join(map(repr, names[:_MOST_LISTED])) + f" and {more} more" * (more > 0)

@@ -22,7 +22,7 @@ _ONLY_FOR_TRIALS = (
 def write_outputs(
     folder: Path, tables: Mapping[str, Table], files: Mapping[str, bytes], inputs: Sequence[Path]
 ) -> None:
-    """Replace an earlier run's files, leaving none that would pass for this run's."""
+    """Write a survey's files into `folder`, and delete stale ones from an earlier trial."""
     names, kept = {*tables, *files}, {path.resolve() for path in inputs}
     for path in (folder / name for name in names):
         if path.resolve() in kept:

@@ -16,7 +16,7 @@ _SIDE = 800
 def overlay_pictures(
     folder: Path, wanted: Iterable[str], known: Collection[str]
 ) -> dict[str, bytes]:
-    """A small JPEG for each wanted photo that has an overlay. `known` holds all photos' ids."""
+    """Return a small JPEG of each wanted photo's overlay. `known` holds all photos' ids."""
     paths = {image_id: _overlay_path(folder, image_id, known) for image_id in wanted}
     return {name: jpeg(shrink_to(read(path), _SIDE)) for name, path in paths.items() if path}
 

@@ -1,4 +1,4 @@
-"""Reads a survey's table from the names of its folders and files."""
+"""Builds a survey's table from the names of folders and files, for `--pattern`."""
 
 import re
 import unicodedata
@@ -26,7 +26,7 @@ _MOST_STARS = 4
 
 
 def rows_from_names(pattern: str, image_ids: Iterable[str]) -> list[Row]:
-    """A row for each photo whose path ends as `pattern` says, such as `{treatment}/{block}_{day}`.
+    """Make a row for each photo whose path ends in `pattern`, such as `{treatment}/{block}_{day}`.
 
     A `*` stands for any text within one name. The file's extension may be left out.
     """

@@ -1,4 +1,4 @@
-"""What plant pathologists report for a plot, on one date and over a season."""
+"""Computes each plot's incidence, severity and index by date, and its AUDPC over the season."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ Curve: TypeAlias = dict[When, float]
 
 @dataclass(frozen=True)
 class Assessment:
-    """One plot on one date. A figure is None when no leaf supports it."""
+    """One plot's incidence, mean severity and index on one date. Each is None without data."""
 
     plot: Plot
     date: When
@@ -34,7 +34,7 @@ class Assessment:
 
 @dataclass(frozen=True)
 class Season:
-    """One plot over the dates that have a mean severity. The areas need two such dates."""
+    """One plot's AUDPC and AUDPS. They are None unless it has a severity on two dates or more."""
 
     plot: Plot
     dates: int
@@ -55,13 +55,13 @@ def audps(days: Sequence[float], severities: Sequence[float]) -> float:
 
 
 def assess(survey: Survey) -> list[Assessment]:
-    """Sum up each plot on each date. Plots are in natural order, with 2 before 10."""
+    """Summarise each plot on each date. Plots are in natural order, with 2 before 10."""
     visits = natsorted(survey.samples, key=lambda visit: (visit[0].name, day_number(visit[1])))
     return [_assessment(*visit, survey.samples[visit]) for visit in visits]
 
 
 def curves(assessments: list[Assessment]) -> dict[Plot, Curve]:
-    """Each plot's disease progress curve."""
+    """Collect each plot's mean severities into its disease progress curve."""
     found: dict[Plot, Curve] = {}
     for each in assessments:
         curve = found.setdefault(each.plot, {})
@@ -71,7 +71,7 @@ def curves(assessments: list[Assessment]) -> dict[Plot, Curve]:
 
 
 def season(plot: Plot, curve: Curve) -> Season:
-    """The areas under a plot's curve."""
+    """Compute the AUDPC and AUDPS of a plot's progress curve."""
     if len(curve) < 2:
         return Season(plot, len(curve), 0, None, None)
     days, severities = [day_number(when) for when in curve], list(curve.values())
@@ -80,7 +80,7 @@ def season(plot: Plot, curve: Curve) -> Season:
 
 
 def rules_of(leaves: list[LeafResult]) -> set[str]:
-    """The rules that scored these leaves. A healthy stage scores nothing under any."""
+    """The names of the grading rules behind these leaves' stages, ignoring healthy leaves."""
     return {leaf.rule for leaf in leaves if leaf.stage_score}
 
 

@@ -11,7 +11,7 @@ _DITTO_MARKS = ('"', "''", "\N{DITTO MARK}", "\N{RIGHT DOUBLE QUOTATION MARK}", 
 
 
 def fill_repeats(rows: Sequence[Row]) -> tuple[list[Row], list[str]]:
-    """The rows with their repeats written out, and the columns whose empty cells were filled.
+    """Fill in ditto marks and merged cells. Also returns the columns that had empty cells filled.
 
     A ditto mark always repeats the cell above. An empty cell does so only in a column that gives
     each value once, above its empty cells, as merged cells do when they are saved as CSV. Anywhere

@@ -1,4 +1,4 @@
-"""Fills in `report.html`: one page that holds its figures, and so can be sent on as it is."""
+"""Renders a survey's `report.html`, a single file with its tables and charts embedded."""
 
 import base64
 from collections import Counter, defaultdict
@@ -26,7 +26,7 @@ def report_page(
     figures: Mapping[str, bytes],
     overlays: Path | None = None,
 ) -> str:
-    """The page's HTML. `source` names the table or the pattern that gave the design."""
+    """Render the report as HTML. `source` names the table or pattern that gave the design."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),
         autoescape=True,
@@ -78,7 +78,7 @@ def report_page(
 
 
 def design_sentence(summary: Summary) -> str:
-    """The design as it was understood, such as `2 treatments in 3 blocks: 6 plots on 4 dates`."""
+    """Describe the design, as in `2 treatments in 3 blocks: 6 plots on 4 dates`."""
     extent = f"{_counted(len(summary.curves), 'plot')} on {_counted(len(summary.dates), 'date')}"
     if not summary.trial:
         return f"{extent}, with no treatments"

@@ -1,4 +1,4 @@
-"""Reads the leaves back from what `leafscope diagnose` or `leafscope severity` wrote."""
+"""Reads the CSV or JSON results of `leafscope diagnose` or `leafscope severity` for a survey."""
 
 import json
 import os
@@ -22,7 +22,7 @@ _MOST_LEAVES_A_PHOTO = 1000
 
 @dataclass(frozen=True, slots=True)
 class LeafResult:
-    """What is known of one leaf, or of a photo in which no leaves were told apart."""
+    """The result for one leaf, or for a photo in which no single leaf was found."""
 
     image_id: str
     diseased: bool | None
@@ -38,7 +38,7 @@ class LeafResult:
 
 @dataclass(frozen=True)
 class Results:
-    """The leaves of each photo, and what measured them."""
+    """The leaves of each photo, and the method and models that measured them."""
 
     photos: dict[str, list[LeafResult]]
     conflicting: set[str]
@@ -49,7 +49,7 @@ class Results:
 
 
 def read_results(paths: Sequence[Path]) -> Results:
-    """Every leaf in the files, measured or not. A leaf that is in several files counts once.
+    """Read every leaf's result, measured or not. A leaf that is in several files counts once.
 
     A photo's leaves are taken from their own rows if there are any, or else from the row that sums
     them up. A row that only reports an error gives way to either.

@@ -1,4 +1,4 @@
-"""Picks the leaves whose overlays most need a look."""
+"""Picks the leaves whose measurements the report asks the user to check."""
 
 from dataclasses import dataclass
 from heapq import nlargest
@@ -16,7 +16,7 @@ _LEAST_POINTS = 5
 
 @dataclass(frozen=True)
 class FlaggedLeaf:
-    """A leaf to look at, and why."""
+    """A leaf whose overlay should be checked, and the reason."""
 
     leaf: LeafResult
     plot: Plot
@@ -25,7 +25,7 @@ class FlaggedLeaf:
 
 
 def flag_leaves(survey: Survey) -> list[FlaggedLeaf]:
-    """A few each of the least certain leaves, those most unlike their plot, and the unmeasured."""
+    """Pick a few leaves of each kind: wide intervals, outliers in their plot, and unmeasured."""
     uncertain, unlike, unmeasured = [], [], []
     for visit, leaves in survey.samples.items():
         percents = [leaf.percent for leaf in leaves if leaf.percent is not None]

@@ -1,4 +1,4 @@
-"""All that is worked out from a survey, for the tables, figures and report to show."""
+"""Computes all of a survey's statistics, which the tables, charts and report then show."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -16,7 +16,7 @@ from leafscope.survey.treatments import Trial, compare
 
 @dataclass(frozen=True)
 class Summary:
-    """The figures of each plot, and of each treatment if the table has treatments."""
+    """The statistics of each plot, and of each treatment if the table has treatments."""
 
     results: Results
     survey: Survey
@@ -28,10 +28,12 @@ class Summary:
 
     @property
     def blocks(self) -> list[str]:
+        """The blocks' names in natural order. It is empty for a design without blocks."""
         return natsorted({plot.block for plot in self.curves} - {""})
 
     @property
     def time_heading(self) -> str:
+        """The heading of the time column in outputs: `date` or `day`."""
         return "date" if isinstance(self.dates[0], date) else "day"
 
 

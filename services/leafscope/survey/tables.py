@@ -1,4 +1,4 @@
-"""The rows of the CSV files that `leafscope survey` writes."""
+"""Builds the CSV tables that `leafscope survey` writes."""
 
 from dataclasses import dataclass, fields
 
@@ -18,7 +18,7 @@ class Table:
 
 
 def tables(summary: Summary) -> dict[str, Table]:
-    """Each table by its file's name."""
+    """Build every table that applies, by its file's name."""
     heading = summary.time_heading
     assessments = [
         {"plot": each.plot.name, heading: _time_cell(each.date)}

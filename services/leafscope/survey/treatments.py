@@ -27,7 +27,7 @@ class Mean:
 
 @dataclass(frozen=True)
 class Treatment:
-    """One treatment's figures."""
+    """One treatment's mean, percent control, Tukey letters and progress curve."""
 
     name: str
     values: list[float]
@@ -43,7 +43,7 @@ class Treatment:
 
 @dataclass(frozen=True)
 class Trial:
-    """The treatments, the control first, and their test or the reason that there is none."""
+    """A trial's treatments, with the control first, and their test or the reason there is none."""
 
     treatments: list[Treatment]
     control: str
@@ -60,7 +60,10 @@ class Trial:
 
 
 def compare(curves: Mapping[Plot, Curve], control: str | None = None) -> Trial:
-    """Sum up and test the treatments. A plot with no severity on any date is a missing plot."""
+    """Summarise the treatments, and test them by analysis of variance and Tukey's test.
+
+    A plot with no severity on any date counts as missing.
+    """
     plots: dict[str, list[Plot]] = defaultdict(list)
     for plot in curves:
         plots[plot.treatment].append(plot)
@@ -103,7 +106,7 @@ def compare(curves: Mapping[Plot, Curve], control: str | None = None) -> Trial:
 
 
 def off_schedule(dates: Mapping[Plot, Sequence[When]]) -> list[str]:
-    """Each plot whose dates are not those of most plots, with a date that sets it apart."""
+    """List the plots that were assessed on other dates than most, each with one such date."""
     if not dates:
         return []
     ((usual, _),) = Counter(map(frozenset, dates.values())).most_common(1)

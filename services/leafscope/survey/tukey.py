@@ -14,7 +14,10 @@ ALPHA = 0.05
 
 @dataclass(frozen=True)
 class Groups:
-    """Treatments that share a letter do not differ significantly. The highest mean has `a`."""
+    """The result of Tukey's test, as letters.
+
+    Treatments that share a letter do not differ significantly. The highest mean has `a`.
+    """
 
     letters: dict[str, str]
     least_difference: float | None
@@ -22,7 +25,7 @@ class Groups:
 
 
 def tukey_groups(anova: Anova) -> Groups:
-    """Compare each pair by its own standard error, as Kramer extended the test to unequal data."""
+    """Run the Tukey-Kramer test on every pair of treatments, and assign their letters."""
     order = np.argsort(-anova.means, kind="stable")
     means, covariance = anova.means[order], anova.covariance[np.ix_(order, order)]
     variances = np.add.outer(covariance.diagonal(), covariance.diagonal()) - 2 * covariance
@@ -37,7 +40,7 @@ def tukey_groups(anova: Anova) -> Groups:
 
 
 def compact_letters(alike: NDArray[np.bool_]) -> list[str]:
-    """Letters for each item, such that two items share a letter exactly when they are alike.
+    """Make a compact letter display: two items share a letter exactly when they are `alike`.
 
     Each pair that is alike but shares no letter yet starts a group, which then takes in every item
     that is alike to all of its members.

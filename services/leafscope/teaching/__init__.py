@@ -1,1 +1,1 @@
-"""Adapts a shipped model to a few of a user's own photos, without TensorFlow."""
+"""Adapts the segmenter to a few of a user's leaves, and writes taught bundles. No TensorFlow."""

@@ -1,4 +1,4 @@
-"""Write a taught bundle: a copy of the bundle that it started from, with some files replaced."""
+"""Writes a taught bundle: a copy of the bundle that it started from, with some files replaced."""
 
 import re
 import shutil
@@ -12,7 +12,7 @@ from leafscope.storage.outputs import atomic_write
 
 
 def taught_manifest(base: Bundle, out: Path) -> Manifest:
-    """The base's manifest, named after the folder `out`, with the next version of that name.
+    """Make a taught bundle's manifest: the base's, named after `out`, with the next version.
 
     It refuses a folder that holds anything but an earlier version, so call it before long work.
     """
@@ -25,7 +25,10 @@ def taught_manifest(base: Bundle, out: Path) -> Manifest:
 
 @contextmanager
 def taught_bundle(base: Bundle, manifest: Manifest, out: Path) -> Iterator[Path]:
-    """Give a folder with the base's networks to add files to, and then seal it as `out`."""
+    """Yield a folder with copies of the base's networks, to which the caller adds its files.
+
+    The manifest is then written, and the folder atomically becomes `out`.
+    """
     with atomic_write(out) as folder:
         folder.mkdir()
         for name in base.manifest.checksums:

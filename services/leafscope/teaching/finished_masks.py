@@ -1,4 +1,4 @@
-"""Measures a mask that a user has finished, exactly as it is. No model is run."""
+"""Measures severity straight from a user's own mask, for `--from-masks`. No model is run."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Check, on leaves that were left out of the fit, whether teaching helps."""
+"""Scores corrections on held-out leaves, and decides whether teaching improved the segmenter."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ _CHECKED_MARKS = 20_000
 
 @dataclass(frozen=True)
 class SampleResult:
-    """What one version of the segmenter makes of a sample."""
+    """One sample's measured severity and its error, under one correction."""
 
     percent: float
     marks_wrong: float | None
@@ -32,13 +32,13 @@ class SampleResult:
     error: float
     """That, plus the points by which it misses the sample's rating."""
     tissues: tuple[Mask, ...]
-    """For each leaf, in its view's band."""
+    """The tissue mask of each leaf's band."""
 
 
 def measure_sample(
     sample: Sample, corrections: Sequence[Correction], thresholds: SegmenterThresholds
 ) -> list[SampleResult]:
-    """Measure a sample with each of several last layers."""
+    """Measure a sample with each of several corrections."""
     by_leaf = []
     layers = [
         (each, thresholds.when_taught() if each.weights.any() else thresholds)
@@ -51,7 +51,7 @@ def measure_sample(
 
 
 def typical_error(results: Sequence[SampleResult]) -> float:
-    """The root mean square of their errors."""
+    """The root mean square of the results' errors."""
     return float(np.sqrt(np.mean([each.error**2 for each in results])))
 
 

@@ -1,4 +1,4 @@
-"""Fit a segmenter's last layer to percentages and to marked pixels."""
+"""Fits the segmenter's linear correction to rated percentages and to marked pixels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ _CAUTION = 4
 
 @dataclass(frozen=True)
 class FitKind:
-    """How far a fit may move from the segmenter that it starts with."""
+    """Which of the correction's weights a fit may change, and its ridge penalty."""
 
     terms: slice
     """The terms of `pixel_features` whose weights may change."""
@@ -41,7 +41,7 @@ FEATURES = FitKind(slice(None), 0.02)
 
 @dataclass(frozen=True)
 class PixelSample:
-    """The evidence at some random pixels of a sample, as (terms, pixels)."""
+    """The features of random pixels of a sample, shaped (features, pixels), with their targets."""
 
     anywhere: Floats
     percent: float | None
@@ -51,7 +51,7 @@ class PixelSample:
 
 
 def draw_pixels(sample: Sample) -> PixelSample:
-    """Draw pixels from a sample's leaves, in proportion to their areas."""
+    """Draw random pixels from a sample's leaves, in proportion to the leaves' areas."""
     rng, total = np.random.default_rng(0), sum(leaf.area for leaf in sample.leaves)
     anywhere, marked, is_lesion = [], [], []
     for leaf in sample.leaves:
@@ -74,7 +74,7 @@ def draw_pixels(sample: Sample) -> PixelSample:
 def fit(
     samples: Sequence[PixelSample], start: Correction, kind: FitKind, threshold: float
 ) -> Correction:
-    """The layer near `start` that best gives the samples' percentages and marks.
+    """Fit a correction to the samples' percentages and marks, regularised towards `start`.
 
     `threshold` is the log-odds from which a pixel counts as lesion.
     """

@@ -1,4 +1,4 @@
-"""Draw the leaves that a segmenter was taught with: as photographed, before and after."""
+"""Draws the before-and-after picture that `teach lesions` saves."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ _PINK = (255, 0, 200)
 
 
 def before_and_after(rows: Sequence[tuple[Sample, SampleResult, SampleResult]]) -> bytes:
-    """A JPEG with a row for the first leaf of each sample."""
+    """Draw a JPEG with a row for each sample: its first leaf, and its lesions before and after."""
     pictures = []
     for number, (sample, before, after) in enumerate(rows[:_MOST_ROWS], start=1):
         scores = sample.leaves[0].scores

@@ -1,4 +1,4 @@
-"""Teach a segmenter a disease from a few rated or marked leaves."""
+"""Runs `teach lesions`: adapts the segmenter to a few rated or marked leaves."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ _COMPLEXITY_PENALTY = 1.15
 
 @dataclass(frozen=True)
 class Comparison:
-    """One sample, measured as it was and by a fit that it was left out of."""
+    """One sample's results before teaching, and after a fit that did not include it."""
 
     name: str
     rating: float | None
@@ -47,7 +47,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class TeachingResult:
-    """What teaching achieved."""
+    """The taught bundle, with its cross-validated errors before and after teaching."""
 
     bundle: Bundle
     helped: bool
@@ -91,10 +91,10 @@ def teach_lesions(folder: Path, out: Path, start: Path | None = None) -> Teachin
 def learn(
     samples: Sequence[Sample], start: Correction | None, thresholds: SegmenterThresholds
 ) -> tuple[Correction | None, Sequence[SampleResult], Sequence[SampleResult]]:
-    """A better last layer, if there is one, and each sample's readings without and with teaching.
+    """Choose and fit a correction by cross-validation.
 
-    Fits of several kinds are compared on samples that they did not see, and the best is then
-    fitted to all the samples.
+    Returns the correction, or None if none clearly helps, and each sample's held-out results before
+    and after. Several kinds of fit are compared, and the best is fitted to all the samples.
     """
     pixels = list(in_parallel(draw_pixels, samples))
     initial = start or _no_correction(pixels)
@@ -126,7 +126,7 @@ def learn(
 def fit_unchecked(
     samples: Sequence[Sample], start: Correction | None, thresholds: SegmenterThresholds
 ) -> Correction:
-    """Fit to marked leaves that are too few to check on. The user must judge the result."""
+    """Fit a correction with no cross-validation, for when there are too few marked leaves."""
     pixels = list(in_parallel(draw_pixels, samples))
     return fit(pixels, start or _no_correction(pixels), FEATURES, thresholds.lesion_margin)
 

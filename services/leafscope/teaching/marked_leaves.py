@@ -1,4 +1,4 @@
-"""Read a folder of photos with ratings or masks into samples that a segmenter can learn from."""
+"""Reads a folder of photos with ratings or masks into samples for `teach lesions`."""
 
 import os
 import unicodedata
@@ -32,22 +32,24 @@ _HEADINGS = {"image": "photo", "file": "photo", "path": "photo", "severity": "pe
 
 @dataclass(frozen=True)
 class MarkedLeaf:
-    """A leaf as the network sees it, and what the user marked on it."""
+    """One leaf's segmenter scores, and the pixels that the user marked on it."""
 
     scores: LeafScores
     area: float
     """In pixels of its photo."""
     marks: Mask
-    """For each pixel of the view's band: healthy, `LESION` or `UNMARKED`."""
+    """For each pixel of the leaf's band: healthy, `LESION` or `UNMARKED`."""
 
     @property
     def unmarked_share(self) -> float:
+        """The share of the leaf's pixels that the user left unmarked."""
         return float(np.mean(self.marks[self.scores.blade > 0] == UNMARKED))
 
     def draw_marks(self, count: int) -> NDArray[np.intp]:
-        """The flat indices of about so many random marked pixels.
+        """Draw about `count` random marked pixels, as flat indices.
 
-        How much a user strokes of each kind says nothing, so strokes give as many of either.
+        From strokes, as many healthy as lesion pixels are drawn, since how much of each a user
+        paints is arbitrary.
         """
         rng, marks = np.random.default_rng(0), self.marks.ravel()
         kinds = [marks == Tissue.HEALTHY, marks == LESION]
@@ -61,7 +63,7 @@ class MarkedLeaf:
 
 @dataclass(frozen=True)
 class Sample:
-    """What is left out as a whole in the check: a rated photo's leaves, or one marked leaf."""
+    """One unit of cross-validation: all the leaves of a rated photo, or one marked leaf."""
 
     name: str
     leaves: tuple[MarkedLeaf, ...]
@@ -71,7 +73,7 @@ class Sample:
 def read_samples(
     folder: Path, finder: Finder, segmenter: Segmenter
 ) -> tuple[list[Sample], list[str]]:
-    """The samples in a folder, and a message for each photo that had to be left out."""
+    """Read a folder's samples. Also returns a message for each photo that was left out."""
     if not folder.is_dir():
         raise InvalidInputError(f"{folder} is not a folder; give the folder that holds the photos")
     photos = [Path(each) for each in PhotoFinder().find(str(folder))]
@@ -109,7 +111,10 @@ def samples_in(
     segmenter: Segmenter,
     percent: float | None = None,
 ) -> list[Sample | str]:
-    """One photo's samples, or why it has none. The mask covers the whole photo, at any size."""
+    """Make one photo's samples, or a message that says why it has none.
+
+    The mask covers the whole photo, at any size.
+    """
     if not searched.numbers:
         return [f"{name}: no leaf was found in it"]
     leaves: dict[int, MarkedLeaf] = {}

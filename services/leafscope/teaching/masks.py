@@ -1,4 +1,4 @@
-"""Read a mask that `--masks` wrote and that a user may have edited in any image editor."""
+"""Reads a mask file that a user painted, or edited from one that `--masks` wrote."""
 
 from pathlib import Path
 
@@ -26,7 +26,7 @@ _WIDEST_BLEND = 7
 
 
 def read_mask(path: Path, photo: Box) -> Mask:
-    """Each pixel as 0 (background), 1 (healthy), 2 (lesion) or `UNMARKED`.
+    """Read a mask PNG as 0 (background), 1 (healthy), 2 (lesion) or `UNMARKED` for each pixel.
 
     `photo` is the frame of the upright photo. The mask must have that size, or the smaller one
     that `--masks` gives a large photo, and it is returned at its own size. In a mask saved in

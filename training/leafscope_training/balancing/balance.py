@@ -1,4 +1,4 @@
-"""From a dataset to a balanced one: plan, make what is missing, and only then list it."""
+"""Runs `dataset balance`: plans the synthetic photos, makes them, and writes a new manifest."""
 
 import shutil
 from collections import Counter
@@ -35,7 +35,10 @@ def balance(
     ray_address: str | None,
     say: _Say,
 ) -> int:
-    """Write `out/manifest.csv`, and return how many unreadable photos were left out of it."""
+    """Fill each training class to `per_class` photos, and write `out/manifest.csv`.
+
+    Photos from an earlier run are reused. Returns how many unreadable photos were left out.
+    """
     manifest, folder = out / "manifest.csv", out.absolute() / "synthetic"
     if manifest.resolve() == manifest_in(data).resolve() or (
         manifest.exists() and not folder.exists()

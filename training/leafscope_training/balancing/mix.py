@@ -1,4 +1,4 @@
-"""How a class's missing photos are divided between the methods."""
+"""Parses `--mix`, and divides a class's missing photos between the augmentation methods."""
 
 import math
 import re
@@ -11,7 +11,7 @@ _PART = r"([a-zA-Z]+)(?:\s*[=:]\s*(\d*\.?\d+)\s*%?)?"
 
 
 def mix_named(text: str) -> dict[str, float]:
-    """`paper`, or methods with weights, such as `basic=3,dcgan=1`. A bare method weighs one."""
+    """Parse `paper`, or weights such as `basic=3,dcgan=1`. A method with no weight gets 1."""
     if text.strip().lower() == "paper":
         return PAPER
     parts = re.findall(_PART, text)
@@ -26,7 +26,7 @@ def mix_named(text: str) -> dict[str, float]:
 
 
 def divide(count: int, mix: dict[str, float]) -> dict[str, int]:
-    """Whole numbers that sum to `count`, each within one of its exact share."""
+    """Split `count` between the methods in proportion to their weights, by largest remainder."""
     exact = {method: count * (weight / sum(mix.values())) for method, weight in sorted(mix.items())}
     counts = {method: math.floor(share) for method, share in exact.items()}
     by_remainder = sorted(exact, key=lambda method: counts[method] - exact[method])

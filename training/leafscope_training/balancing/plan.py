@@ -1,4 +1,4 @@
-"""Which photos to make, from which sources. The same dataset and seed give the same plan."""
+"""Plans which synthetic photos to make, and from which sources. A seed fixes the plan."""
 
 import hashlib
 import zlib
@@ -21,7 +21,7 @@ _MOST_IN_AN_ORDER = 16
 
 @dataclass(frozen=True)
 class Order:
-    """One request to the augmentation service."""
+    """One request to the augmentation service: `count` photos of a label, by one method."""
 
     label: str
     method: str
@@ -31,7 +31,11 @@ class Order:
     styles: tuple[Path, ...] = ()
 
     def photos(self, folder: Path, settings: str) -> list[LabelledPhoto]:
-        """Named by all that shapes them, so that a resumed run reuses only the very same ones."""
+        """Make the manifest rows of the order's photos.
+
+        File names hash every input, so a resumed run reuses only photos that it would make
+        identically.
+        """
         inputs = [self.source.path, *self.styles] if self.source else []
         shape = (
             f"{self.label} {self.count} {self.seed} {settings} {digest(('', p) for p in inputs)}"
@@ -62,7 +66,10 @@ def plan(
     client: Client,
     say: Callable[[str], None],
 ) -> list[tuple[Order, str]]:
-    """Each order, with a fingerprint of the generator where one makes it."""
+    """Plan the orders that fill each class to `per_class` photos.
+
+    Each comes with a fingerprint of the generator, which is empty unless the method is dcgan.
+    """
     present, sources = Counter(p.label for p in photos if p.split == "train"), defaultdict(list)
     for photo in photos:
         if photo.is_source and present[photo.label] < per_class:
@@ -108,7 +115,7 @@ def _generator_for(label: str, client: Client) -> str:
 
 
 def orders(method: str, count: int, sources: Sequence[LabelledPhoto], seed: int) -> Iterator[Order]:
-    """Orders for `count` photos of the sources' label, which draw on all of them evenly."""
+    """Split `count` photos of one label into orders that use all the source photos evenly."""
     label = sources[0].label
     rng = np.random.default_rng([seed, zlib.crc32(f"{label} {method}".encode())])
     shuffled = [sources[index] for index in rng.permutation(len(sources))]

@@ -1,4 +1,4 @@
-"""Fills orders, in a Ray actor, by itself or through a server."""
+"""Makes the planned synthetic photos in parallel, on Ray actors."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from leafscope_training.launch import ray_cluster
 
 @dataclass(frozen=True)
 class AugmentSettings:
-    """Where photos are made, and how."""
+    """The augmentation settings that all workers share."""
 
     server: str | None
     generator: Path | None
@@ -29,6 +29,7 @@ class AugmentSettings:
     steps: int
 
     def client(self) -> Client:
+        """Make a client that augments on the server, or in this process if there is none."""
         return Client(
             self.server,
             timeout=SLOWEST_SECONDS,
@@ -38,7 +39,7 @@ class AugmentSettings:
 
 
 class AugmentWorker:
-    """Each photo is written whole, so one that is there is done."""
+    """A Ray actor that makes synthetic photos and saves each one atomically."""
 
     def __init__(self, augmentation: AugmentSettings) -> None:
         self._how, self._client = augmentation, augmentation.client()
@@ -50,7 +51,7 @@ class AugmentWorker:
         reraise=True,
     )
     def fill(self, order: Order, paths: list[Path]) -> int:
-        """Returns how many photos it made."""
+        """Make an order's photos at `paths`, retrying on overload, and return their number."""
         for path, made in zip(paths, self._photos(order), strict=True):
             with atomic_write(path) as draft:
                 draft.write_bytes(made.jpeg)
@@ -70,7 +71,7 @@ class AugmentWorker:
 
 
 def make_all(missing: dict[Order, list[Path]], how: AugmentSettings, address: str | None) -> None:
-    """Fill the orders on every core of a Ray cluster."""
+    """Make the photos of all the orders, on every core of a Ray cluster."""
     with ray_cluster.connected(address), progress_bars() as progress:
         actor = ray.remote(num_cpus=1, max_restarts=3, max_task_retries=3)(AugmentWorker)
         count = min(max(int(ray.cluster_resources().get("CPU", 0)), 1), len(missing))

@@ -1,4 +1,4 @@
-"""Trained networks as TFLite files and SavedModels."""
+"""Converts trained Keras networks to TFLite files and SavedModels."""
 
 import tempfile
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ _INPUT_NAMES = {4: "images", 3: "tokens", 2: "codes"}
 
 
 def outputs_of(network: Network, task: TaskName) -> keras.Model:
-    """The top with named outputs: logits and any features, or a generator's images."""
+    """Build the network's head with named outputs: `logits` and `features`, or `images`."""
     outputs = {"images" if task == "generation" else "logits": network.served.output}
     if task == "classification" or network.features is not None:
         last = network.top.layers[-1]
@@ -25,12 +25,12 @@ def outputs_of(network: Network, task: TaskName) -> keras.Model:
 
 
 def serving_model(network: Network, task: TaskName) -> keras.Model:
-    """From the inputs to the named outputs."""
+    """Build the full model that is served: the trunk, and the head with its named outputs."""
     return Network(outputs_of(network, task), network.trunk).full_model()
 
 
 def write_saved_model(models: Mapping[str, keras.Model], folder: Path, batch: int | None) -> None:
-    """One signature for each model, taking `images`, an encoder's `tokens`, both, or `codes`."""
+    """Write the models as one SavedModel, with a signature for each."""
     archive = keras.export.ExportArchive()
     for name, model in models.items():
         archive.track(model)
@@ -43,7 +43,7 @@ def write_saved_model(models: Mapping[str, keras.Model], folder: Path, batch: in
 
 
 def tflite(model: keras.Model, precision: str) -> bytes:
-    """`precision` is that of the stored weights; inputs and outputs stay float32."""
+    """Convert a model to TFLite. `precision` is that of its weights; inputs stay float32."""
     with tempfile.TemporaryDirectory() as folder:
         # With a fixed batch every shape is constant, so XNNPACK can run the whole graph.
         write_saved_model({"serving_default": model}, Path(folder), batch=1)
@@ -56,7 +56,7 @@ def tflite(model: keras.Model, precision: str) -> bytes:
 
 
 def trunk_tflite(network: Network, precision: str) -> bytes:
-    """The trunk alone. A shared encoder is the shipped file, so that it never changes."""
+    """Convert a network's trunk to TFLite, or read the shipped file if it is the shared encoder."""
     if network.encoder is None:
         return tflite(network.trunk, precision)
     return (SHIPPED_ENCODERS / network.encoder.file).read_bytes()

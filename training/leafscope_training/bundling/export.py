@@ -1,4 +1,4 @@
-"""A bundle in every format: TFLite, SavedModel, Keras and H5."""
+"""Exports a bundle in every format: TFLite, SavedModel, Keras and H5."""
 
 import shutil
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def export(bundle: Bundle, out: Path) -> None:
 
 
 def stored_network(recipe: PassRecipe, classes: int, weights: Path) -> Network:
-    """A pass at its serving size, with its trained weights."""
+    """Rebuild a pass's Keras network at its serving size, and load its trained weights."""
     network = build(recipe, classes, recipe.serving_size or recipe.size)
     network.load_weights(weights)
     return network
@@ -43,7 +43,7 @@ def stored_network(recipe: PassRecipe, classes: int, weights: Path) -> Network:
 
 @contextmanager
 def new_bundle_folder(out: Path, recipe: Recipe) -> Iterator[Path]:
-    """An empty folder that becomes `out`."""
+    """Yield an empty folder to write a bundle in, which then atomically replaces `out`."""
     replaceable_bundle(out, recipe.name, recipe.task)
     with atomic_write(out) as folder:
         folder.mkdir()

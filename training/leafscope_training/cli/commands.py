@@ -1,4 +1,4 @@
-"""The `leafscope` commands for training. Each imports what it works with only when it runs."""
+"""The `train`, `evaluate` and `export` commands. Each imports its libraries only when it runs."""
 
 import json
 from functools import partial

@@ -1,4 +1,4 @@
-"""`leafscope dataset`. Each command imports what it works with only when it runs."""
+"""The `dataset scan` and `dataset balance` commands. Each imports its libraries when it runs."""
 
 from functools import partial
 from pathlib import Path

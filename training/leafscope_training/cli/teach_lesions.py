@@ -1,4 +1,4 @@
-"""The command that teaches the segmenter a disease."""
+"""The `leafscope teach lesions` command, which adapts the segmenter to a user's disease."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

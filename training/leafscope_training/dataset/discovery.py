@@ -1,4 +1,4 @@
-"""Finds labelled photos in a user's folders or CSV."""
+"""Finds the photos and their labels in a user's class folders or table."""
 
 import re
 import unicodedata
@@ -33,7 +33,10 @@ _MISSING_VALUES = {"na", "n/a", "nan", "null", "-", "?"}
 
 
 def discover(source: Path, crop: str = "") -> list[LabelledPhoto]:
-    """`crop` is for class names that do not say theirs."""
+    """List the labelled photos in a folder or a table.
+
+    `crop` is used for class names that do not include their crop.
+    """
     if source.is_dir():
         paths = [Path(path) for path in PhotoFinder().find(str(source))]
         photos = [_filed(path, source, crop) for path in paths]

@@ -15,12 +15,15 @@ _LEAST_CORRELATION = 0.8
 
 
 def thumbnail(pixels: Pixels) -> NDArray[np.uint8]:
-    """All that is kept of a photo for comparing it."""
+    """Shrink a photo to the small grey picture that `copies` compares."""
     return np.asarray(cv2.cvtColor(resize(pixels, _SIDE, _SIDE), cv2.COLOR_RGB2GRAY), np.uint8)
 
 
 def copies(thumbnails: Sequence[NDArray[np.uint8]]) -> Iterator[tuple[int, int]]:
-    """Pairs of indices. Each photo is compared in detail only with its few nearest in outline."""
+    """Yield the index pairs of thumbnails that are near-duplicates.
+
+    For speed, each is compared in detail only with its nearest neighbours in low frequencies.
+    """
     outlines = np.stack([_outline(each) for each in thumbnails])
     _, neighbours = KDTree(outlines).query(outlines, range(1, _NEIGHBOURS + 1), eps=1)
     for index, nearby in enumerate(neighbours):

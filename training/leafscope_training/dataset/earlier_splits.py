@@ -1,6 +1,6 @@
-"""Keeps each photo in its split when a manifest is replaced.
+"""Keeps each photo in its train, val or test split when a manifest is replaced.
 
-If photos were dealt out afresh, those that a model was trained on would come to test it.
+With new random splits, photos that a model was trained on would end up testing it.
 """
 
 from collections import defaultdict
@@ -17,10 +17,10 @@ _ADVICE = (
 
 
 def earlier_splits(photos: Sequence[LabelledPhoto], manifest: Path) -> dict[Path, str]:
-    """The split that the manifest, if there is one, gives each photo that it knows.
+    """Look up each photo's split in an existing manifest, if there is one.
 
-    A photo that has moved, as to another class's folder, is known by the ending of its path. If
-    that fits several that are gone, it takes the earliest of their splits, which cannot leak.
+    A photo that has moved is matched by the ending of its path. If that fits several old entries,
+    train is preferred to val and val to test, so that no training photo leaks into a test.
     """
     if not manifest.exists():
         return {}

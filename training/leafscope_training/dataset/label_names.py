@@ -13,7 +13,7 @@ UNNAMED_CROP = "plant"
 
 
 def label_from(names: Sequence[str], crop: str = "") -> str:
-    """A label from `Tomato___Late_blight`, `tomato/late blight` or a plain class name."""
+    """Make a label from folder or class names, such as `Tomato___Late_blight`."""
     # macOS writes an accent apart from its letter, and East Asian keyboards type wide letters.
     crop, *names = (unicodedata.normalize("NFKC", name) for name in (crop, *names))
     if any(_NO_LEAF_NAME.fullmatch(snake_case(name)) for name in names):

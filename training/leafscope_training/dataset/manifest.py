@@ -1,4 +1,4 @@
-"""The dataset manifest: one row for each photo, with its label and split."""
+"""Reads and writes the dataset manifest, a CSV file with each photo's label and split."""
 
 import hashlib
 import os
@@ -19,7 +19,7 @@ OTHER_CROP = "other"
 
 @dataclass(frozen=True)
 class LabelledPhoto:
-    """One labelled photo. Photos of one `group` show the same leaf, and share a split."""
+    """One row of a dataset manifest. Photos of one `group` show one leaf, and share a split."""
 
     path: Path
     label: str
@@ -34,16 +34,17 @@ class LabelledPhoto:
 
     @property
     def is_other_crop(self) -> bool:
+        """Whether it shows a crop that the model should decline to answer for."""
         return crop_of(self.label) == OTHER_CROP
 
     @property
     def is_source(self) -> bool:
-        """Whether new photos may be made from it."""
+        """Whether it is a real training photo, from which synthetic ones may be made."""
         return self.split == "train" and not self.synthetic and not self.is_other_crop
 
 
 def manifest_in(data: Path) -> Path:
-    """A manifest file itself, or the one in a folder or in its `photos` subfolder."""
+    """Find the manifest: `data` itself, or `manifest.csv` in it or in its `photos` subfolder."""
     candidates = (data, data / "manifest.csv", data / "photos" / "manifest.csv")
     path = next((each for each in candidates if each.is_file()), None)
     if path is None:
@@ -52,7 +53,7 @@ def manifest_in(data: Path) -> Path:
 
 
 def read_manifest(data: Path) -> list[LabelledPhoto]:
-    """Read the manifest that `manifest_in` finds."""
+    """Read and check a dataset's manifest. `data` is the file or its folder."""
     path, photos = manifest_in(data), []
     for row in read_table(path, required=("path", "label", "split")):
         if (version := row.get("format_version")) not in ("", FORMAT_VERSION):
@@ -78,25 +79,25 @@ def read_manifest(data: Path) -> list[LabelledPhoto]:
 
 
 def path_in(row: Row, column: str) -> Path:
-    """The file that a cell names, from its table's folder, with either kind of slash."""
+    """Resolve the path in a cell against its table's folder. Either kind of slash is accepted."""
     return row.path.parent / row.need(column).replace("\\", "/")
 
 
 def with_labels(photos: list[LabelledPhoto], labels: Collection[str]) -> list[LabelledPhoto]:
-    """Only the photos of these labels and of other crops; with no labels, all."""
+    """Keep the photos of these labels, and those of other crops. With no labels, keep all."""
     if missing := set(labels) - {photo.label for photo in photos}:
         raise SetupError(f"the recipe's `labels` has {min(missing)}, which the data lacks")
     return [p for p in photos if not labels or p.label in labels or p.is_other_crop]
 
 
 def commonest_settings(photos: list[LabelledPhoto]) -> dict[str, str]:
-    """For each label, the setting of most of its real training photos."""
+    """For each label, the setting (lab or field) of most of its real training photos."""
     counts = Counter((photo.label, photo.setting) for photo in photos if photo.is_source)
     return dict(key for key, _ in reversed(counts.most_common()))
 
 
 def write_manifest(photos: Iterable[LabelledPhoto], path: Path) -> None:
-    """Paths are written relative to the manifest, so that the two can move together."""
+    """Write a manifest, with paths relative to it so that it can be moved with its photos."""
 
     def relative(file: Path | None) -> str:
         return (
@@ -110,7 +111,7 @@ def write_manifest(photos: Iterable[LabelledPhoto], path: Path) -> None:
 
 
 def digest(rows: Iterable[tuple[str, Path]]) -> str:
-    """A fingerprint of files and what is said about each, wherever they lie."""
+    """Hash files' contents together with their descriptions. Their paths do not affect it."""
     total = hashlib.sha256()
     for description, path in rows:
         try:

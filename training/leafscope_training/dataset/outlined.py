@@ -1,4 +1,4 @@
-"""The manifest of field photos in which single leaves are outlined."""
+"""Reads the manifest of field photos with leaf outlines, which train the finder."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ class OutlinedPhoto:
 
 
 def outlined_photos(data: Path, split: str) -> list[OutlinedPhoto]:
-    """One split of `data/leaves/manifest.csv`."""
+    """Read one split of `data/leaves/manifest.csv`."""
     folder = data / "leaves"
     return [
         OutlinedPhoto(folder / row.need("path"), folder / row.need("mask"))

@@ -1,4 +1,4 @@
-"""The severity manifest: photos with masks, percentages or grades."""
+"""Reads the manifest of the severity dataset: photos with masks, percentages or grades."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +8,7 @@ from leafscope.storage.tables import read_table
 
 @dataclass(frozen=True)
 class RatedPhoto:
-    """A photo with its true percentage, or with a grade that is `serious` or milder."""
+    """A photo with its ground truth for severity: a mask, a percentage or a grade."""
 
     path: Path
     mask: Path | None
@@ -18,7 +18,7 @@ class RatedPhoto:
 
 
 def rated_photos(data: Path, split: str) -> list[RatedPhoto]:
-    """One split of `data/severity/manifest.csv`."""
+    """Read one split of `data/severity/manifest.csv`."""
     folder = data / "severity"
     return [
         RatedPhoto(

@@ -30,7 +30,10 @@ def scan(
     seed: int,
     relabel: Callable[[LabelledPhoto, Pixels], str] | None = None,
 ) -> int:
-    """Write the manifest of the usable photos, and return how many were left out."""
+    """Check, deduplicate and split the photos, write their manifest, and print a report.
+
+    Returns how many photos were left out as unusable.
+    """
     earlier = earlier_splits(found, manifest)
     fingerprints, made = dict[Path, str](), dict[Path, Provenance]()
 

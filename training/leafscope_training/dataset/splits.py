@@ -18,7 +18,7 @@ _SHARES = {"train": 0.7, "val": 0.15, "test": 0.15}
 def group_by_leaf(
     photos: Sequence[LabelledPhoto], copies: Iterable[tuple[int, int]]
 ) -> list[list[LabelledPhoto]]:
-    """Photos gathered by leaf: those that share a `group`, and those that are copies."""
+    """Group the photos that show the same leaf: those that share a `group`, and copies."""
     leaves = DisjointSet(range(len(photos)))
     firsts: dict[str, int] = {}
     named = [(i, firsts.setdefault(p.group, i)) for i, p in enumerate(photos) if p.group]
@@ -30,10 +30,11 @@ def group_by_leaf(
 def split(
     leaves: list[list[LabelledPhoto]], seed: int, settled: Container[Path] = ()
 ) -> list[LabelledPhoto]:
-    """Deal out the leaves that have no split. A leaf that is given two goes to the earlier.
+    """Assign each leaf's photos to train, val or test, in about 70/15/15 for each label.
 
-    If no photo is in val or in test, that split is filled from train, but never with a photo that
-    is `settled` there by an earlier manifest.
+    Splits that were given are kept. If one leaf's photos were given different ones, train wins over
+    val, and val over test. If no photo was given val or test, that split is filled from train, but
+    never with a photo that an earlier manifest `settled` there.
     """
     given = {photo.split for leaf in leaves for photo in leaf}
     missing = [name for name in SPLITS if name == "train" or name not in given]

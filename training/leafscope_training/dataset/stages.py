@@ -12,7 +12,10 @@ from leafscope_training.dataset.manifest import LabelledPhoto
 
 
 class StageLabeller:
-    """Healthy photos are taken as labelled, as in the paper; the others become `crop/stage`."""
+    """Relabels a diseased photo as `crop/stage`, by measuring and grading it.
+
+    Healthy photos keep their labels, as in the paper.
+    """
 
     def __init__(self, method: str, rules: Path | None) -> None:
         self._meter, self._method = SeverityMeter.load(rules=rules), method_named(method)

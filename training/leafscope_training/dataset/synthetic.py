@@ -10,10 +10,11 @@ from leafscope_training.dataset.manifest import LabelledPhoto
 def leak_free(
     synthetic: Sequence[tuple[LabelledPhoto, Provenance]], real: dict[str, LabelledPhoto]
 ) -> tuple[list[LabelledPhoto], list[LabelledPhoto]]:
-    """Those that may be trained on, marked, and those that may not.
+    """Separate the synthetic photos that are safe to train on from those that are not.
 
-    `real` holds the real photos by fingerprint, already split. A photo is admitted only if all
-    that it was made from is known to be in train. A generator's photo names no sources.
+    A photo is safe only if every photo that it was made from is known to be in train. A generator's
+    photos name no sources, so they pass. `real` holds the real photos by fingerprint, already
+    split.
     """
     kept, barred = [], []
     for photo, provenance in synthetic:

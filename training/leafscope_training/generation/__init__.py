@@ -1,1 +1,1 @@
-"""Training a generator of leaf photos."""
+"""Trains the DCGAN that generates synthetic leaf photos."""

@@ -1,4 +1,4 @@
-"""Compares generated photos with real ones, as the shipped classifier sees them."""
+"""Scores a generator's samples against real photos, using the shipped classifier."""
 
 from collections.abc import Mapping, Sequence
 
@@ -20,7 +20,10 @@ _THUMBNAIL = 16
 
 
 class SampleScorer:
-    """Real photos are reduced to the generator's size first, so blur alone counts for nothing."""
+    """Measures how realistic, recognisable and varied a generator's samples are.
+
+    Real photos are first reduced to the generator's size, so that blur alone is not penalised.
+    """
 
     def __init__(self, photos: Mapping[str, Sequence[LabelledPhoto]], size: int) -> None:
         self._classifier = Classifier.load()
@@ -33,14 +36,14 @@ class SampleScorer:
         self._all_real = np.concatenate(list(self._real.values()))
 
     def kernel_distance(self, samples: Sequence[Pixels]) -> float:
-        """KID (Binkowski et al., 2018), which is near zero for real photos."""
+        """Compute the kernel inception distance (Binkowski et al., 2018). Real photos give zero."""
         scale = self._all_real.std()
         real, fake = self._all_real / scale, self._features(samples) / scale
         within = [polynomial_kernel(x)[~np.eye(len(x), dtype=bool)].mean() for x in (real, fake)]
         return float(sum(within) - 2 * polynomial_kernel(real, fake).mean())
 
     def score(self, label: str, samples: Sequence[Pixels]) -> tuple[float, float]:
-        """The share that is recognised as the label, and their spread over that of real photos.
+        """Return the share of samples recognised as `label`, and their relative variety.
 
         A label that the classifier does not know is recognised by the nearest real photo.
         """

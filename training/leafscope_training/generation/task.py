@@ -1,4 +1,4 @@
-"""Generation as a training task."""
+"""The training task of the generator: its examples, its loss, and the check of its samples."""
 
 from functools import cached_property
 from pathlib import Path
@@ -36,9 +36,10 @@ class _LabelledPhotos(PhotoExamples):
 
 
 class GenerationTask(Task):
-    """It never opens a val or test photo, nor a synthetic one, so its samples cannot leak them.
+    """Trains a conditional DCGAN on real training photos.
 
-    Each label is learnt in the one setting that has most of its photos.
+    It never opens a val, test or synthetic photo, so its samples cannot leak them. Each label is
+    learnt only in the setting (lab or field) that has most of its photos.
     """
 
     def __init__(self, data: Path, recipe: Recipe) -> None:
@@ -56,7 +57,7 @@ class GenerationTask(Task):
         return digest((photo.label, photo.path) for photo in self._photos)
 
     def train_examples(self, recipe: PassRecipe) -> PhotoExamples:
-        """As many of each label, so that the rare ones, which need it most, are learnt too."""
+        """Give equally many photos of each label, so that rare labels are learnt too."""
         each = recipe.per_class or max(map(len, self._by_label))
         photos = [own[index % len(own)] for own in self._by_label for index in range(each)]
         return _LabelledPhotos(photos, self.labels, recipe.size)
@@ -67,11 +68,11 @@ class GenerationTask(Task):
     def loss_and_score(
         self, recipe: PassRecipe, targets: KerasTensor, logits: KerasTensor
     ) -> tuple[KerasTensor, KerasTensor]:
-        """The network gives both players' losses itself."""
+        """Add the discriminator's and the generator's losses, which the network outputs itself."""
         return ops.sum(logits, axis=1), -logits[:, 1]
 
     def review(self, trained: TrainedPass, epoch: int, out: Path) -> dict[str, float]:
-        """The same noise each time, with a row for each label."""
+        """Save a grid of samples, with a row for each label, and return their kernel distance."""
         count, generator = len(self.labels), trained.network.served
         rng, samples = np.random.default_rng(0), []
         for label in range(count):

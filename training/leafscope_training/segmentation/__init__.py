@@ -1,1 +1,1 @@
-"""Examples and the loss for training the leaf and lesion segmenter."""
+"""Trains the segmenter, which labels the tissues of a leaf."""

@@ -1,4 +1,4 @@
-"""Check a newly trained segmenter against the validation masks, and set its interval's width."""
+"""Validates a newly trained segmenter, and calibrates the width of its severity interval."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -57,7 +57,7 @@ class _CheckedLeaf:
 
 
 def calibrated(draft: Bundle, validation: Sequence[TrainingPhoto]) -> Manifest:
-    """The manifest with its thresholds and figures. A segmenter that does not work is refused.
+    """Return the manifest with thresholds and validation figures, or refuse a failed model.
 
     The leaves are outlined by their masks, so that the result does not depend on a finder.
     """

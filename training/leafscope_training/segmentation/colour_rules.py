@@ -1,4 +1,4 @@
-"""Model-label a leaf's pixels where their colour leaves little doubt, and leave the rest open.
+"""Makes pseudo-labels for a leaf's pixels by colour, leaving doubtful pixels unlabelled.
 
 The rules compare each pixel with the leaf's own green. They show the network the real symptoms of
 many crops for which nobody has published masks.
@@ -26,7 +26,7 @@ _YELLOW_HUE, _BROWN_HUE = 92, 80
 
 
 def label_symptoms(pixels: Pixels, leaf: Mask) -> Mask:
-    """Label what has the leaf's own green as healthy, and what is browner or yellower as lesion."""
+    """Label pixels with the leaf's own green as healthy, and browner or yellower ones as lesion."""
     light, chroma, hue = _lch(pixels)
     labels = np.full(leaf.shape, ANY_LEAF)
     # The rim is browner than the blade even on a healthy leaf.
@@ -53,7 +53,7 @@ def label_symptoms(pixels: Pixels, leaf: Mask) -> Mask:
 
 
 def label_mildew(pixels: Pixels, leaf: Mask) -> Mask:
-    """Label what is clearly paler and duller than a mildewed leaf's clearest part as covered."""
+    """Label a mildewed leaf's pixels: covered where they are much paler than its clearest part."""
     labels = np.full(leaf.shape, HEALTHY_TISSUE | COVERED)
     if not (inside := grown(leaf, -3)).any():
         return labels
@@ -68,7 +68,7 @@ def label_mildew(pixels: Pixels, leaf: Mask) -> Mask:
 
 
 def lesion_kinds(pixels: Pixels) -> Mask:
-    """The label that each pixel would have if it were lesion: dead, yellow, or left open."""
+    """Guess each pixel's kind of lesion by colour: dead, yellow, or undecided."""
     light, chroma, hue = _lch(pixels)
     kinds = np.where(chroma > 15, DEAD | YELLOW, ANY_LESION)
     kinds[(hue > _YELLOW_HUE) & (hue < _LEAST_GREEN_HUE) & (chroma > 30) & (light > 45)] = YELLOW
@@ -77,7 +77,7 @@ def lesion_kinds(pixels: Pixels) -> Mask:
 
 
 def is_green(pixels: Pixels) -> NDArray[np.bool_]:
-    """Mark what is plainly green."""
+    """Return a mask of the pixels that are plainly green."""
     _, chroma, hue = _lch(pixels)
     return (hue > _LEAST_GREEN_HUE) & (hue < 170) & (chroma > 14)
 

@@ -1,4 +1,4 @@
-"""Make a new training example from a cached look, without running the encoder again."""
+"""Augments a tile whose encoder output is cached, without running the encoder again."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ _COLOUR_ONLY_CHANCE = 0.25
 
 
 def varied_crop(rng: np.random.Generator, example: Example, side: int) -> Example:
-    """Crop, mirror and transpose a look with its patches and labels, and vary its colours."""
+    """Randomly crop, flip and recolour a tile, moving its tokens and labels with it."""
     (pixels, tokens), labels = example
     window = random_window(rng, labels, side, step=PATCH)
     patch_window = tuple(slice(each.start // PATCH, each.stop // PATCH) for each in window)

@@ -1,4 +1,4 @@
-"""Draw the segmenter's training and validation examples: looks at leaves, as serving cuts them."""
+"""Makes the segmenter's training and validation examples: tiles of leaves, cut as in serving."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -46,9 +46,10 @@ _ON_LESION_CHANCE = 0.25
 
 
 class TrainingTiles:
-    """Square looks at leaves, with synthetic symptoms, grounds and lighting.
+    """Random training tiles of leaves, with synthetic symptoms, backgrounds and lighting.
 
-    Each has a label for every pixel (see `labels`). With `crop`, only a part of each is given.
+    Each has a partial label for every pixel (see `labels.py`). With `crop`, a random square of that
+    size is cut from each tile.
     """
 
     varies = True
@@ -67,6 +68,7 @@ class TrainingTiles:
         return len(self._sources)
 
     def draw(self, index: int, rng: np.random.Generator) -> tuple[Pixels, Mask]:
+        """Make one augmented tile and its labels."""
         while (labelled := read_labelled(source := self._sources[index])) is None:
             index = (index + 1) % len(self)
         pixels, labels = _random_tile(rng, *labelled, self._size)
@@ -107,7 +109,7 @@ class TrainingTiles:
 
 
 class ValidationTiles:
-    """One look at each leaf that has a published mask, with that mask as it is."""
+    """One tile, with no augmentation, of each leaf that has a published mask."""
 
     varies = False
 
@@ -119,6 +121,7 @@ class ValidationTiles:
         return len(self._sources)
 
     def draw(self, index: int, rng: np.random.Generator) -> tuple[Pixels, Mask]:
+        """Make one tile and its labels."""
         source = self._sources[index]
         assert source.mask is not None
         pixels = read(source.path)
@@ -132,7 +135,7 @@ class ValidationTiles:
 def random_window(
     rng: np.random.Generator, labels: Mask, side: int, step: int
 ) -> tuple[slice, slice]:
-    """A square around a point of the leaf or of a lesion, with its corner on a grid of `step`."""
+    """Pick a random square around a point of the leaf or a lesion, aligned to a grid of `step`."""
     coarse = labels[::4, ::4]
     points = np.argwhere(within(coarse, ANY_LESION))
     if not len(points) or rng.random() > _ON_LESION_CHANCE:
@@ -170,7 +173,7 @@ def _tiles(
 def _random_tile(
     rng: np.random.Generator, pixels: Pixels, labels: Mask, size: int
 ) -> tuple[Pixels, Mask]:
-    """One of the looks that serving could take, with the region a little turned and resized."""
+    """One of the tiles that serving could cut, with the leaf a little rotated and resized."""
     region = _region_of(labels)
     length, breadth = region.sides
     centre = region.corners[1:].mean(axis=0)

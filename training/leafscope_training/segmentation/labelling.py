@@ -28,7 +28,7 @@ _LONGEST_SIDE = 768
 
 @lru_cache(maxsize=1024)
 def read_labelled(source: TrainingPhoto) -> tuple[Pixels, Mask] | None:
-    """The photo and its training labels, or None where its leaf cannot be outlined."""
+    """Read a photo with a partial label for each pixel, or None if its leaf cannot be outlined."""
     pixels = shrink_to(read(source.path), _LONGEST_SIDE)
     if source.kind is Kind.FOLIAGE:
         return pixels, np.where(colour_rules.is_green(pixels), HEALTHY_TISSUE, NOT_LESION)

@@ -22,16 +22,16 @@ FROM_PUBLISHED = np.array([BACKGROUND, HEALTHY_TISSUE, ANY_LESION, NOT_LESION])
 
 
 def within(labels: Mask, allowed: np.uint8) -> NDArray[np.bool_]:
-    """Mark the pixels that are known to be one of the `allowed` tissues."""
+    """Return a mask of the pixels that are known to be one of the `allowed` tissues."""
     return np.asarray(labels & ~allowed == 0)
 
 
 def is_leaf(labels: Mask) -> Mask:
-    """Mark with ones the pixels that are known to be leaf."""
+    """Return a mask with ones on the pixels that are known to be leaf."""
     return within(labels, ANY_LEAF).view(np.uint8)
 
 
 def grown(mask: Mask, pixels: int) -> NDArray[np.bool_]:
-    """Widen a mask by so many pixels, or narrow it if they are negative."""
+    """Dilate a mask by so many pixels, or erode it if the number is negative."""
     kernel = np.ones((2 * abs(pixels) + 1,) * 2, np.uint8)
     return np.asarray((cv2.dilate if pixels > 0 else cv2.erode)(mask, kernel) > 0)

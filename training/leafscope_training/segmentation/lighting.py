@@ -1,4 +1,4 @@
-"""Shadows, highlights, colour casts and camera faults, none of which changes a label."""
+"""The segmenter's photometric augmentations: shadows, highlights, colour casts, blur and noise."""
 
 import cv2
 import numpy as np
@@ -16,20 +16,20 @@ _LUMA = np.array([0.299, 0.587, 0.114])
 
 
 def drop_shadow(rng: np.random.Generator, scene: Pixels, leaf: Mask) -> Pixels:
-    """Darken the background where a leaf held above it would shade it."""
+    """Add the leaf's own shadow to a background."""
     shift = np.hstack([np.eye(2), rng.normal(0, 7, (2, 1))])
     return _shade(rng, scene, cv2.warpAffine(leaf, shift, leaf.shape[::-1]) > 0, darkest=0.3)
 
 
 def cast_shadow(rng: np.random.Generator, pixels: Pixels) -> Pixels:
-    """Let the shadow of something out of view fall across leaf and background alike."""
+    """Add a random shadow that falls across both leaf and background."""
     cells = rng.integers(2, 7)
     shaded = noise(rng, pixels.shape, int(cells), int(cells)) > 0.3
     return _shade(rng, pixels, shaded, darkest=0.35)
 
 
 def gloss(rng: np.random.Generator, pixels: Pixels, leaf: Mask) -> Pixels:
-    """Darken a leaf and let it mirror the sky. Unlike mildew, a highlight follows the relief."""
+    """Darken a leaf and add glossy highlights, which follow its relief as mildew does not."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
     relief = cv2.GaussianBlur(grey, (0, 0), 1.5) - cv2.GaussianBlur(grey, (0, 0), 12)
     facing = relief / (cv2.mean(np.abs(relief), leaf)[0] + 1) / 3

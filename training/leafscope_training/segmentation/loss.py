@@ -1,4 +1,4 @@
-"""The segmenter's loss: every pixel's class, and the lesions' overlap, kind and share of leaf."""
+"""The segmenter's loss: cross-entropy, Dice, error in severity, and the kind of lesion."""
 
 import numpy as np
 from keras import KerasTensor, ops
@@ -14,7 +14,7 @@ _BITS = np.array([1 << tissue for tissue in Tissue], np.int32)
 
 
 def loss(target: KerasTensor, logits: KerasTensor) -> KerasTensor:
-    """Return one loss an example, for labels (batch, H, W) and logits (batch, H, W, tissues)."""
+    """Compute each example's loss from labels (batch, H, W) and logits (batch, H, W, tissues)."""
     labels = ops.cast(target, "int32")
     allowed = [ops.cast(ops.bitwise_and(labels, bit) > 0, "float32") for bit in _BITS]
     # A plane for each tissue is several times faster on a CPU than sums over a short last axis.

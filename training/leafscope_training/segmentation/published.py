@@ -13,7 +13,7 @@ from leafscope_training.segmentation.labels import (
 
 
 def published_labels(mask: Path, shape: tuple[int, ...]) -> Mask:
-    """A mask of the severity dataset as labels, for a photo of this shape."""
+    """Read a mask of the severity dataset as partial labels, resized to `shape`."""
     indices = read_indices(mask, shape)
     if indices.ndim != 2 or indices.max() >= len(FROM_PUBLISHED):
         raise SetupError(
@@ -24,5 +24,6 @@ def published_labels(mask: Path, shape: tuple[int, ...]) -> Mask:
 
 
 def read_indices(path: Path, shape: tuple[int, ...]) -> Mask:
+    """Read a mask file's raw values, resized to `shape`."""
     with Image.open(path) as mask:
         return resize_mask(np.asarray(mask, np.uint8), shape)

@@ -1,4 +1,4 @@
-"""List the photos that the segmenter learns from, and read each with a label for every pixel."""
+"""Lists the photos that the segmenter learns from, each with the source of its labels."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class TrainingPhoto:
-    """A photo that has labels, or for which rules can make some."""
+    """A photo that has a published mask, or that colour rules can label."""
 
     kind: Kind
     crop: str
@@ -56,7 +56,7 @@ class TrainingPhoto:
 
 
 def list_sources(data: Path, split: str) -> list[TrainingPhoto]:
-    """The photos of `data/severity` that have masks, and those of `data/photos` that rules suit."""
+    """List a split's photos: those with masks, and those that colour rules can label."""
     masked = [
         TrainingPhoto(
             Kind.OUTLINED if _lacks_leaf(mask) else Kind.MASKED, each.group, each.path, mask
@@ -70,7 +70,7 @@ def list_sources(data: Path, split: str) -> list[TrainingPhoto]:
 
 
 def list_non_leaves(data: Path, split: str) -> list[Path]:
-    """Photos of other things, which serve as backgrounds."""
+    """List a split's photos of things other than leaves, which serve as backgrounds."""
     return [photo.path for photo in _photos(data, split) if photo.label == NO_LEAF]
 
 

@@ -1,4 +1,4 @@
-"""Paint synthetic symptoms on healthy leaves, which gives exact labels on every crop."""
+"""Paints synthetic lesions on healthy leaves, which gives exact labels for every crop."""
 
 import cv2
 import numpy as np

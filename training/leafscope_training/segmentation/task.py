@@ -1,4 +1,4 @@
-"""Segmentation as a training task."""
+"""The training task of the segmenter: its examples, its loss and its calibration."""
 
 from functools import cached_property
 from pathlib import Path
@@ -26,7 +26,7 @@ _LEAST_VALIDATION_MASKS = 5
 
 
 class SegmentationTask(Task):
-    """Learns from `data/severity`, and from `data/photos` and `data/leaves` where those exist."""
+    """Trains a segmenter on `data/severity`, and on `data/photos` and `data/leaves` if present."""
 
     def __init__(self, data: Path, recipe: Recipe) -> None:
         self._data, self._recipe = data, recipe.passes[0]
@@ -58,7 +58,7 @@ class SegmentationTask(Task):
         return digest(("", path) for path in (*files, *sorted(self._data.glob("*/manifest.csv"))))
 
     def train_examples(self, recipe: PassRecipe) -> TrainingTiles:
-        # The encoder must see whole looks, so with one they are cropped only after the cache.
+        # The encoder must see whole tiles, so with one they are cropped only after the cache.
         crop = None if recipe.cache_trunk else recipe.size
         non_leaves = list_non_leaves(self._data, "train")
         return TrainingTiles(
@@ -80,7 +80,7 @@ class SegmentationTask(Task):
         return losses, -losses
 
     def finish(self, draft: Bundle, recipe: Recipe, trained: list[TrainedPass]) -> Manifest:
-        """Set the thresholds, if the file that will be served works on the validation masks."""
+        """Validate the converted model, and return its manifest with thresholds."""
         return calibrated(draft, [s for s in self._sources["val"] if s.kind is Kind.MASKED])
 
 

@@ -1,1 +1,1 @@
-"""Makes synthetic pictures: new backgrounds for leaves, and style transfer."""
+"""Makes synthetic pictures for training: image effects, new backgrounds, and style transfer."""

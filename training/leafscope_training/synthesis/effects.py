@@ -26,26 +26,28 @@ def sharpened(pixels: Pixels, blurred: cv2.typing.MatLike, sharpness: float) -> 
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
+    """Draw a number between `low` and `high` whose logarithm is uniform."""
     return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
 def noise(rng: Generator, shape: tuple[int, ...], rows: int, columns: int) -> Plane:
-    """Smooth noise of about unit spread, with so many bumps down and across."""
+    """Make smooth noise of about unit variance, with `rows` by `columns` random bumps."""
     cells = rng.standard_normal((rows, columns), np.float32)
     return np.asarray(cv2.resize(cells, shape[1::-1], interpolation=cv2.INTER_CUBIC), np.float32)
 
 
 def lit(pixels: Pixels, light: NDArray[np.floating]) -> Pixels:
-    """Multiply each pixel by the light that falls on it."""
+    """Multiply each pixel by a plane of brightness factors, as for a shadow."""
     plane = np.asarray(light, np.float32)
     return np.asarray(cv2.multiply(pixels, cv2.merge([plane] * 3), dtype=cv2.CV_8U), np.uint8)
 
 
 def blend(top: Pixels, bottom: Pixels, opacity: NDArray[np.floating]) -> Pixels:
+    """Alpha-blend `top` over `bottom`, with an opacity from 0 to 1 for each pixel."""
     weights = np.asarray(opacity, np.float32)
     return np.asarray(cv2.blendLinear(top, bottom, weights, 1 - weights), np.uint8)
 
 
 def smooth_noise(rng: Generator, size: int, grain: float, stretch: float = 1) -> Plane:
-    """A square of noise with blobs about `grain` pixels high, and `stretch` times as wide."""
+    """Make a square of noise with blobs about `grain` pixels high and `stretch` times as wide."""
     return noise(rng, (size, size), int(size / grain) + 2, int(size / grain / stretch) + 2)

@@ -1,4 +1,4 @@
-"""Cut a leaf out of a lab photo and put it in another scene.
+"""Replaces the background of a lab photo: finds its leaf by colour, and pastes it on another.
 
 In the public photos the background gives away the source, so a network that only ever sees a leaf
 on its own background learns the background.
@@ -26,7 +26,7 @@ _SOIL_COLOURS = np.array([(110, 85, 60), (70, 55, 45), (150, 130, 105), (135, 85
 
 
 def leaf_mask_by_colour(pixels: Pixels) -> Mask | None:
-    """Mark the one leaf on a plain background with ones, lesions included; None when unsure."""
+    """Find the one leaf on a plain background by colour. Returns its mask, or None if unsure."""
     height, width = pixels.shape[:2]
     scale = _RULE_SIDE / max(height, width)
     small = resize(pixels, max(round(width * scale), 8), max(round(height * scale), 8))
@@ -51,7 +51,7 @@ def leaf_mask_by_colour(pixels: Pixels) -> Mask | None:
 def background(
     rng: np.random.Generator, height: int, width: int, photos: Sequence[Pixels]
 ) -> Pixels:
-    """Draw a plain colour, a gradient, soil, a hand, or a crop of one of `photos`, if any."""
+    """Make a random background: a colour, a gradient, soil, a hand, or part of one of `photos`."""
     kind = rng.random()
     if kind < 0.3 and len(photos):
         return _crop(rng, photos[int(rng.integers(len(photos)))], height, width)

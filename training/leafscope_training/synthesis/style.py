@@ -22,7 +22,10 @@ _MOMENTUM = 0.7
 
 
 class StyleTransfer:
-    """The change is found at a small size and added to the photo, which so keeps its detail."""
+    """Restyles a photo with the colour and texture of another.
+
+    The change is optimised at a small size and then added to the photo, which so keeps its detail.
+    """
 
     def __init__(self, features: keras.Model) -> None:
         self._features = features
@@ -62,7 +65,7 @@ def _gap(found: KerasTensor, wanted: KerasTensor) -> KerasTensor:
 
 
 def load(network: str) -> StyleTransfer:
-    """Download the network. It takes at most half of the cores."""
+    """Download the VGG network and make a `StyleTransfer`, limited to half of the cores."""
     if network not in _REPOSITORIES:
         raise SetupError(f"there is no style network {network!r}; use vgg16 or vgg19")
     devices.limit_threads(max(usable_cores() // 2, 1))
