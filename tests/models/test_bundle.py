@@ -28,7 +28,7 @@ def test_a_changed_model_file_is_refused(copy):
 
 def test_a_later_format_is_refused(copy):
     manifest = copy / "manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 3}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 99}))
     with pytest.raises(SetupError, match="format_version"):
         Bundle.open(copy)
 

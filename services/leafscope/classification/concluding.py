@@ -6,6 +6,7 @@ from itertools import islice
 
 from leafscope.classification import advice, plants
 from leafscope.classification.decision import Decision, Evidence, PassOutput, cascade, decide
+from leafscope.classification.drift import drift_ranks
 from leafscope.classification.hints import crop_among
 from leafscope.domain.findings import ClassifyOptions, Doubt, Finding, Outcome, Prediction
 from leafscope.domain.leaves import Specimen
@@ -69,6 +70,7 @@ def finding_of(
         sure_crop=decision.sure_crop,
         sure_diseased=decision.sure_diseased,
         evidence=plants.packed(evidence),
+        drift=specimen and drift_ranks(evidence, manifest.passes[depth - 1].drift_reference),
     )
 
 

@@ -34,6 +34,8 @@ class Evidence:
     is_familiar: bool
     shows_a_leaf: bool = True
     """Whether a single leaf was told apart."""
+    distance: float = 0
+    """From the training photos, in the last pass that ran. A whole plant has none."""
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,9 @@ def combine_passes(
     logits = np.asarray(calibration.weights) @ np.stack(
         [pass_output.logits for pass_output in pass_outputs]
     )
-    return Evidence(
-        log_softmax(logits), pass_outputs[-1].distance <= calibration.familiar_to, shows_a_leaf
-    )
+    distance = pass_outputs[-1].distance
+    is_familiar = distance <= calibration.familiar_to
+    return Evidence(log_softmax(logits), is_familiar, shows_a_leaf, distance)
 
 
 def settles(evidence: Evidence, calibration: Calibration) -> bool:

@@ -40,6 +40,17 @@ class Prediction:
     lesion_area_applies: bool = True
 
 
+@dataclass(frozen=True)
+class DriftRanks:
+    """How unusual a leaf is among the validation photos. For leaves like those, each rank is spread
+    evenly from 0 to 1."""
+
+    distance: float
+    """The share of validation photos that lie nearer to the training photos."""
+    uncertainty: float
+    """The share of validation photos that the classifier was surer of."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
     """The classifier's result for one leaf, one photo or one plant."""
@@ -57,6 +68,8 @@ class Finding:
     """Whether it is sure that the leaf is diseased, even if it cannot name the disease."""
     evidence: tuple[float, ...] = ()
     """What the classifier needs to combine this finding with others. Only it reads this."""
+    drift: DriftRanks | None = None
+    """Absent for a whole plant, and where the bundle has no drift reference."""
 
 
 @dataclass(frozen=True, kw_only=True)

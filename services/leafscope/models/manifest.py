@@ -12,8 +12,8 @@ Views = Literal["photo", "leaf"]
 """What a classifier's pass is shown: the whole photo, or the leaf cut out and any clutter too."""
 NEVER: Final = 2.0
 """A threshold that no probability reaches."""
-FORMAT_VERSION: Final = 2
-"""Version 2 only adds keys, so a manifest of version 1 is read as it is."""
+FORMAT_VERSION: Final = 3
+"""Versions 2 and 3 only add keys, so an earlier manifest is read as it is."""
 
 
 class Label(StrictModel):
@@ -56,6 +56,16 @@ class Calibration(StrictModel):
     """N photos of one plant weigh as much as N ** this independent ones would."""
 
 
+class DriftReference(StrictModel):
+    """Evenly spaced quantiles of what the passes up to this one gave for the validation photos."""
+
+    photos: PositiveInt
+    distances: list[float] = Field(min_length=1)
+    """From the nearest prototype."""
+    confidences: list[float] = Field(min_length=1)
+    """The probability of the best label."""
+
+
 class Encoder(StrictModel):
     """A frozen, pretrained network in a file of its own, whose output a pass takes as input."""
 
@@ -80,6 +90,8 @@ class Pass(StrictModel):
     views: Views = "photo"
     teachable: bool = False
     """Whether the bundle holds its last layer, and a sample of training features, as arrays."""
+    drift_reference: DriftReference | None = None
+    """What a server compares its traffic with. Bundles before format version 3 have none."""
 
     @property
     def prototypes_file(self) -> str:
@@ -102,7 +114,7 @@ class Pass(StrictModel):
 class Manifest(StrictModel):
     """The whole file."""
 
-    format_version: Literal[1, 2]
+    format_version: Literal[1, 2, 3]
     name: Name
     version: PositiveInt
     task: TaskName

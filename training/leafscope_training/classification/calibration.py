@@ -12,6 +12,7 @@ from leafscope.models.manifest import Calibration, Label, Manifest
 from leafscope.models.runtime import Floats
 from leafscope_training.classification import label_records
 from leafscope_training.classification.catalogue import describe
+from leafscope_training.classification.drift_reference import with_drift_references
 from leafscope_training.classification.plant_calibration import plant_exponent
 from leafscope_training.classification.scored import Novelty, ScoredPhoto
 from leafscope_training.classification.thresholds import (
@@ -52,6 +53,7 @@ def calibrated(
                 for s in settings[each.name]
             }
         passes.append(each.model_copy(update={"calibrations": found}))
+    passes = with_drift_references(passes, seen)
     labels = label_records.with_records(labels, seen, [p.replay(passes, labels) for p in seen])
     figures = label_records.figures(labels, seen, [p.replay(passes, labels) for p in seen])
     return manifest.model_copy(update={"labels": labels, "passes": passes, "figures": figures})
