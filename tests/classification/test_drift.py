@@ -30,7 +30,7 @@ def test_like_traffic_ranks_evenly_and_other_crops_are_no_part_of_the_reference(
     passes = with_drift_references([PASS], photos(0, 0.3, 4) + photos(1, 0.6, 0, Novelty.CROP))
     assert passes[0].drift_reference.photos == 500
     like = shares_past_the_ninth_decile(photos(2, 0.3, 4), passes)
-    assert like == pytest.approx([0.09, 0.09], abs=0.05)
+    assert like == pytest.approx([0.1, 0.1], abs=0.04)
     assert min(shares_past_the_ninth_decile(photos(3, 0.6, 0), passes)) > 0.9
 
 

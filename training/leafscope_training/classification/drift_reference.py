@@ -9,7 +9,7 @@ from leafscope.classification.drift import confidence_of
 from leafscope.models.manifest import DriftReference, Pass
 from leafscope_training.classification.scored import Novelty, ScoredPhoto
 
-_QUANTILES = (np.arange(20) + 0.5) / 20
+_QUANTILES = np.arange(1, 20) / 20
 
 
 def with_drift_references(passes: Sequence[Pass], scored: Sequence[ScoredPhoto]) -> list[Pass]:
