@@ -1,7 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
 AGAINST ?= main
-PHOTO ?= docs/images/synthetic-leaf.jpg
 
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
@@ -19,8 +18,9 @@ PROTOC = PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -Iprotos \
 	bench-classifier bench-features bench-sheets bench-survey bench-teaching
 
 # The shell reads the photo's name from the environment, so quotes and spaces in it stay text.
-demo: export LEAFSCOPE_DEMO_PHOTO := $(value PHOTO)
+demo: export LEAFSCOPE_DEMO_PHOTO := $(or $(value PHOTO),examples/photos/leaf.jpg)
 demo: $(VENV)/.base
+	$(if $(value PHOTO),,$(BIN)/leafscope severity examples/photos/sheet.jpg --overlay overlays)
 	$(BIN)/leafscope diagnose --overlay overlays -- "$$LEAFSCOPE_DEMO_PHOTO"
 
 test: lint
@@ -114,10 +114,10 @@ bench-overload: $(VENV)/.dev
 bench-soak: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.overload "$(NEED_DATA)" 10
 
+# Run it after any shipped model changes. The screenshot needs Chromium.
 figures: $(VENV)/.dev
-	$(BIN)/python docs/figures/memberships.py
-	$(BIN)/python docs/figures/synthetic_leaf.py
-	$(BIN)/python docs/figures/taught_lesions.py
+	for script in memberships sample_photos outputs page; do \
+		PATH="$(abspath $(BIN)):$$PATH" python -m docs.figures.$$script || exit; done
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "needs Python 3.11 or later")'

@@ -1,10 +1,9 @@
 """Plots the stage memberships of the shipped rules."""
 
-from pathlib import Path
-
 import numpy as np
 from matplotlib.figure import Figure
 
+from docs.figures.places import IMAGES
 from leafscope.severity.grading import memberships
 from leafscope.severity.rules import STAGES, Rules
 
@@ -23,7 +22,7 @@ def main() -> None:
         axes.set(title=rule.name, xlabel="Percent", xlim=(0, most), ylim=(0, 1))
     figure.axes[0].set_ylabel("Membership")
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right center")
-    figure.savefig(Path(__file__).parent.parent / "images" / "memberships.png")
+    figure.savefig(IMAGES / "memberships.png")
 
 
 if __name__ == "__main__":

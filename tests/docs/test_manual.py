@@ -41,13 +41,16 @@ def commands(program, pages=PAGES):
 def desk(tmp_path, monkeypatch):
     """A reader's folder, with the files that the manual speaks of."""
     monkeypatch.chdir(tmp_path)
-    for name in ("leaf.jpg", "field/a.jpg", "leaves/IMG_0012.jpg", "leaves/week2/IMG_0040.jpg"):
+    shutil.copytree(ROOT / "examples" / "photos", "examples/photos")
+    (plots,) = blocks("csv", [ROOT / "docs" / "trials.md"])
+    scans = [f"scans/{row.partition(',')[0]}" for row in plots.splitlines()[1:]]
+    for name in ("leaf.jpg", "field/a.jpg", "leaves/IMG_0012.jpg", *scans):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(SAMPLE, name)
     for folder in ("photos", "my-photos/okra/spot", "maize/corn/rust"):
         for seed in range(3):
             saved(tmp_path / folder / f"{seed}.png", leaf(3, seed)[0])
-    (tmp_path / "plots.csv").write_text(*blocks("csv"))
+    (tmp_path / "plots.csv").write_text(plots)
 
 
 @pytest.mark.parametrize(
@@ -70,6 +73,7 @@ def test_a_pages_commands_work_in_their_order(page, desk):
 
 
 def test_curl_and_python_get_a_diagnosis(desk, address, url, client):
+    shutil.copy(SAMPLE, "examples/photos/leaf.jpg")
     label = client.diagnose(SAMPLE).predictions[0].label
     for words in commands("curl"):
         words = [word.replace("http://localhost:50080", url) for word in words]

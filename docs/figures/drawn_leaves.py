@@ -1,21 +1,15 @@
-"""Draws the demo's synthetic photo: the first seed that the shipped models diagnose clearly.
-
-The drawing's numbers were tuned until the classifier answers it, so it is no evidence of accuracy.
-"""
+"""Draws synthetic spotted leaves for the demo and the manual, which may hold no real photo."""
 
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from leafscope.client import Client, Outcome
 from leafscope.imaging import Pixels
 from leafscope.imaging.encoding import jpeg
 from leafscope.models.runtime import Floats
 
-IMAGES = Path(__file__).parent.parent / "images"
 SIDE = 640
-SEEDS = 2000
 
 
 def blur(plane: Floats, radius: float) -> Floats:
@@ -65,11 +59,11 @@ def blade(rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
     )
 
 
-def spotted(rng: np.random.Generator, tissue: Floats, coverage: Floats) -> Floats:
+def spotted(rng: np.random.Generator, tissue: Floats, coverage: Floats, amount: float) -> Floats:
     """Dark, ragged spots with faint rings, in yellowing tissue."""
     y, x = np.mgrid[:SIDE, :SIDE].astype(np.float32)
     inside = np.argwhere(blur(coverage, 6) > 0.9)
-    centres = rng.choice(inside, round(rng.integers(15, 50) * 0.8))
+    centres = rng.choice(inside, round(rng.integers(15, 50) * amount))
     spots = [np.hypot(y - a, x - b) / rng.lognormal(2.56, 0.53) for a, b in centres]
     reach = np.min(spots, axis=0) * (1 + 0.22 * noise(rng, 18) + 0.09 * noise(rng, 6))
     halo = 0.5 * rng.uniform(0.1, 0.5) * np.exp(-((reach / 0.8) ** 2))
@@ -80,16 +74,21 @@ def spotted(rng: np.random.Generator, tissue: Floats, coverage: Floats) -> Float
     return mix(tissue, brown, (1.15 - reach) * 3.8)
 
 
-def draw(seed: int) -> Pixels:
-    """A spotted leaf on grey card, lit from the upper left."""
-    rng = np.random.default_rng(seed)
+def lit_leaf(rng: np.random.Generator, spottiness: float = 0.8) -> tuple[Floats, Floats]:
+    """A spotted leaf's colours, lit from the upper left, and its coverage of each pixel."""
     coverage, veins, relief = blade(rng)
     green = np.multiply((107, 143, 89), rng.uniform(0.85, 1.15)) + rng.normal(0, 7, 3)
     mottle = 1 + 0.04 * noise(rng, 60) + 0.03 * noise(rng, 7) + 0.06 * noise(rng, 3)
-    tissue = spotted(rng, mix(green * mottle[..., None], green + 48, 0.10 * veins), coverage)
+    tissue = mix(green * mottle[..., None], green + 48, 0.10 * veins)
+    tissue = spotted(rng, tissue, coverage, spottiness)
     slope = np.add(*np.gradient(relief))
     tissue = tissue * (1 + 0.14 * slope[..., None]) + 30 * slope.clip(0, 1)[..., None] ** 2
+    return tissue, coverage
 
+
+def draw(seed: int) -> Pixels:
+    """A photo of one spotted leaf on grey card."""
+    tissue, coverage = lit_leaf(rng := np.random.default_rng(seed))
     grain = 1 + 0.03 * noise(rng, 300) + 0.035 * noise(rng, 3)
     shadow = blur(np.roll(coverage, rng.integers(8, 36, 2), (0, 1)), rng.uniform(4, 12))
     card = np.multiply((172, 166, 176), rng.uniform(0.85, 1.1))
@@ -99,18 +98,12 @@ def draw(seed: int) -> Pixels:
     return photo
 
 
-def main() -> None:
-    client = Client()
-    for seed in range(SEEDS):
-        photo = jpeg(draw(seed))
-        result = client.diagnose(photo)
-        clear = result.predictions[0].probability > 0.92 and 6 < result.severity.percent < 30
-        if result.outcome == Outcome.OUTCOME_DISEASED and clear:
-            (IMAGES / "synthetic-leaf.jpg").write_bytes(photo)
-            print(f"seed {seed}: {result.predictions[0].label}, {result.severity.percent:.1f}%")
-            return
-    raise SystemExit(f"none of {SEEDS} seeds was diagnosed; make the drawing more lifelike")
-
-
-if __name__ == "__main__":
-    main()
+def write_rated(folder: Path) -> None:
+    """Write six photos and a ratings.csv that counts only their brown tissue as lesion."""
+    folder.mkdir()
+    rows = ["photo,percent"]
+    for number, seed in enumerate((0, 1, 3, 5, 6, 7), start=1):
+        (folder / f"leaf-{number}.jpg").write_bytes(jpeg(photo := draw(seed)))
+        _, redness, yellowness = cv2.split(cv2.cvtColor(photo / np.float32(255), cv2.COLOR_RGB2Lab))
+        rows.append(f"leaf-{number}.jpg,{100 * np.mean(redness[yellowness > 0] > 0):.1f}")
+    (folder / "ratings.csv").write_text("\n".join(rows))
