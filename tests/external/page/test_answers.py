@@ -127,3 +127,17 @@ def test_a_sheets_leaves_are_zoomed_to_and_picked_by_keyboard(page, proxy, recor
     expect(page.locator(".about")).to_contain_text("part of the photo")
     left, _, right, _ = map(int, proxy.calls_to(DIAGNOSE)[-1].text("region").split(","))
     assert (left + right) / 2 == pytest.approx(0.7 * recorded_sheet["width"], abs=2)
+
+
+def test_a_sheet_names_each_of_its_diseases_and_the_scale_of_its_grade(page, proxy, mocked):
+    def mixed(call):
+        reply = mocked(call)
+        reply["diagnosis"]["leaves"][1]["predictions"].reverse()
+        reply["diagnosis"]["severity"] |= {"rule": "coffee", "grade": "high"}
+        return reply
+
+    proxy.replies[DIAGNOSE] = mixed
+    add(page, upload("sheet.jpg", SHEET))
+    expect(page.locator(".headline")).to_contain_text("Also found: Maize rust.")
+    expect(page.locator(".stage-name")).to_have_text("Late stage")
+    expect(page.locator(".measurement")).to_contain_text("The coffee scale calls this grade “high”")
