@@ -58,5 +58,5 @@ def step(name: str) -> AbstractContextManager[object]:
 
 def stop_if_abandoned() -> None:
     """For long work to call now and then."""
-    if current().ended.done():
+    if (call := serving.get(None)) and call.ended.done():
         raise CallerLeftError

@@ -1,15 +1,14 @@
-"""Working on many photos at once."""
+"""Runs work on several cores: many photos at once, or the leaves and tiles of one photo."""
 
-import math
-import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
-from functools import cached_property
-from pathlib import Path
+from functools import cache, cached_property, partial
 from typing import Any, TypeVar
+
+import joblib
 
 from leafscope.execution import calls
 
@@ -18,20 +17,15 @@ _Result = TypeVar("_Result")
 
 # Enough that one slow photo does not idle the other threads.
 _AHEAD_A_THREAD = 16
-_CPU_LIMIT = Path("/sys/fs/cgroup/cpu.max")
 
 
 def usable_cores() -> int:
-    """The cores that this process may run on, within its container's CPU limit."""
-    if not hasattr(os, "sched_getaffinity"):  # macOS and Windows lack it.
-        return os.cpu_count() or 1
-    cores = len(os.sched_getaffinity(0))
-    quota, period = _CPU_LIMIT.read_text().split() if _CPU_LIMIT.exists() else ("max", "")
-    return cores if quota == "max" else min(cores, math.ceil(int(quota) / int(period)))
+    """Count the cores that this process may use, within its container's CPU limit."""
+    return int(joblib.cpu_count())
 
 
 def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
-    """Like `map`, on every core. Unlike an executor's, its memory does not grow with the items.
+    """Map a function over items on every core, reading only a few items ahead of the results.
 
     The threads work within the call that is being served, if there is one, and stop when it ends.
     """
@@ -39,16 +33,12 @@ def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Ite
         yield from map(work, items)
         return
 
-    def unless_abandoned(item: _Item) -> _Result:
-        calls.stop_if_abandoned()
-        return work(item)
-
     threads = usable_cores()
     pool = ThreadPoolExecutor(threads)
     pending: deque[Future[_Result]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(copy_context().run, unless_abandoned, item))
+            pending.append(pool.submit(copy_context().run, _unless_abandoned, work, item))
             if len(pending) >= threads * _AHEAD_A_THREAD:
                 yield pending.popleft().result()
         while pending:
@@ -57,8 +47,40 @@ def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Ite
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def map_with_help(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """Map a function over the parts of one photo, in this thread and in any idle helper thread.
+
+    The whole process shares one helper for each further core. So a lone photo gets every core,
+    while a busy server starts no more threads, and nested calls cannot deadlock.
+    """
+    if len(items) < 2 or (helpers := _helpers()) is None:
+        return [_unless_abandoned(work, item) for item in items]
+    jobs = [partial(copy_context().run, _unless_abandoned, work, item) for item in items]
+    offers = [helpers.submit(job) for job in jobs[1:]]
+    try:
+        own = {0: jobs[0]()}
+        for index, offer in enumerate(offers, start=1):
+            if offer.cancel():  # No helper has begun it.
+                own[index] = jobs[index]()
+        return [own[n] if n in own else offers[n - 1].result() for n in range(len(jobs))]
+    finally:
+        # After an error, the photo's memory stays reserved until no helper uses it.
+        wait([offer for offer in offers if not offer.cancel()])
+
+
+@cache
+def _helpers() -> ThreadPoolExecutor | None:
+    further_cores = usable_cores() - 1
+    return ThreadPoolExecutor(further_cores, "helper") if further_cores else None
+
+
+def _unless_abandoned(work: Callable[[_Item], _Result], item: _Item) -> _Result:
+    calls.stop_if_abandoned()
+    return work(item)
+
+
 class LoadedOnce(cached_property[_Result]):
-    """A cached property that threads wait for. From Python 3.12, each would make its own."""
+    """A cached property with a lock, so that threads wait for one load and do not repeat it."""
 
     def __init__(self, load: Callable[[Any], _Result]) -> None:
         super().__init__(load)

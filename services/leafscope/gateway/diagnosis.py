@@ -9,13 +9,14 @@ from leafscope.domain.leaves import Scene
 from leafscope.domain.measurements import MeasuredPhoto
 from leafscope.domain.options import MeasureOptions
 from leafscope.errors import LeafscopeError, OverloadedError, UnavailableError
-from leafscope.execution.parallel import in_parallel
+from leafscope.execution.parallel import map_with_help
 from leafscope.gateway import agreement, summary
 from leafscope.gateway.backends import ClassificationBackend, SeverityBackend
 from leafscope.gateway.measuring import GradedLeaf, LeafMeasurer, unmeasured
 from leafscope.imaging.boxes import Box
 from leafscope.imaging.photo import Photo
 from leafscope.leaves.cutting import CutLeaf, SearchedPhoto
+from leafscope.models.litert import reusing_first_encoding
 
 _OUTAGES = (UnavailableError, OverloadedError)
 
@@ -35,6 +36,7 @@ class Pipeline:
     ) -> None:
         self._classification, self._severity = classification, severity
 
+    @reusing_first_encoding()
     def classify(
         self, photo: Photo, options: ClassifyOptions, region: Box | None = None
     ) -> Finding:
@@ -42,22 +44,24 @@ class Pipeline:
         searched, _ = self._search(photo, region)
         if not searched.numbers:
             return self._classification.classify(searched.specimen(), options)
-        findings = in_parallel(
+        findings = map_with_help(
             lambda number: self._classify_leaf(searched, searched.cut(number), options),
             searched.numbers,
         )
-        return summary.summed_up(list(findings))
+        return summary.summed_up(findings)
 
+    @reusing_first_encoding()
     def explain(self, photo: Photo, options: ClassifyOptions) -> tuple[Finding, Occlusion]:
         """Map what the classifier looks at, on the leaf that speaks for the photo."""
         searched, _ = self._search(photo, None)
         cuts = [searched.cut(number) for number in searched.numbers]
         if len(cuts) < 2:
             return self._classification.explain(searched.specimen(*cuts), options)
-        findings = list(in_parallel(lambda cut: self._classify_leaf(searched, cut, options), cuts))
+        findings = map_with_help(lambda cut: self._classify_leaf(searched, cut, options), cuts)
         leading = searched.specimen(cuts[summary.leading_leaf(findings)])
         return summary.summed_up(findings), self._classification.explain(leading, options)[1]
 
+    @reusing_first_encoding()
     def diagnose(
         self, photo: Photo, classifying: ClassifyOptions, measuring: MeasureOptions
     ) -> Diagnosis:
@@ -76,7 +80,7 @@ class Pipeline:
             finding = self._classify_leaf(searched, cut, classifying)
             return _measured(cut, finding, measurer, classifying.crop)
 
-        return _summed_up(list(in_parallel(diagnose_leaf, searched.numbers)), measurer)
+        return _summed_up(map_with_help(diagnose_leaf, searched.numbers), measurer)
 
     def diagnose_plant(self, photos: Sequence[Diagnosis], options: ClassifyOptions) -> Finding:
         """Draw one conclusion from the diagnoses of several photos of one plant."""

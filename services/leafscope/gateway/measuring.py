@@ -8,7 +8,7 @@ import numpy as np
 from leafscope.domain.leaves import Leaf, Outline, Placement, Scene
 from leafscope.domain.measurements import MeasuredLeaf, MeasuredPhoto, Severity
 from leafscope.domain.options import MeasureOptions
-from leafscope.execution.parallel import in_parallel
+from leafscope.execution.parallel import map_with_help
 from leafscope.gateway.backends import SeverityBackend
 from leafscope.imaging import Pixels
 from leafscope.imaging.photo import Photo
@@ -55,7 +55,7 @@ def measure_photo(
         cut = searched.cut(number) if by_network else _uncut(searched)
         return measurer.measure(cut, label, check_label=True)
 
-    return measurer.summed_up(list(in_parallel(measure, searched.numbers)))
+    return measurer.summed_up(map_with_help(measure, searched.numbers))
 
 
 class LeafMeasurer:

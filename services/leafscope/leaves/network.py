@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from leafscope.imaging.pixels import Pixels, Plane, resize
+from leafscope.models.litert import LiteRTRuntime
 from leafscope.models.manifest import Pass
-from leafscope.models.runtime import Runtime
+from leafscope.models.runtime import Floats
 
 OUTPUTS = ("leaf", "border", "field", "foliage")
 """The network's planes of logits, in order. `FinderOutput` says what they mean."""
@@ -31,13 +32,15 @@ class FinderOutput:
 class FinderNetwork:
     """The finder's network, which takes a picture of any size."""
 
-    runtime: Runtime
+    runtime: LiteRTRuntime
     spec: Pass
 
     def predict(self, pixels: Pixels) -> FinderOutput:
-        """What the network sees, with planes of the picture's size."""
-        squeezed = resize(pixels, self.spec.input_size, self.spec.input_size)
-        logits = self.runtime.run(self.spec.name, squeezed[None].astype(np.float32))["logits"]
+        """Run the network, and return planes of the picture's size."""
+        # The encoder gets exactly the classifier's view of a frame, so that they can share a run.
+        encoded = self.spec.encoder and _batch_of(pixels, self.spec.encoder.input_size)
+        inputs = _batch_of(pixels, self.spec.input_size)
+        logits = self.runtime.run(self.spec.name, inputs, encoded)["logits"]
         leaf, border, field, foliage = cv2.split(0.5 + 0.5 * np.tanh(logits[0] / 2))
         size = pixels.shape[1::-1]
         return FinderOutput(
@@ -48,7 +51,11 @@ class FinderNetwork:
         )
 
     def average_with_mirror(self, pixels: Pixels, first: FinderOutput) -> FinderOutput:
-        """The mean of a first look and one at the mirror image, which errs differently."""
+        """Average an output with that for the mirror image, which errs differently."""
         second = self.predict(np.ascontiguousarray(pixels[:, ::-1]))
         leaf, border = first.leaf + second.leaf[:, ::-1], first.border + second.border[:, ::-1]
         return replace(first, leaf=leaf / 2, border=border / 2)
+
+
+def _batch_of(pixels: Pixels, size: int) -> Floats:
+    return resize(pixels, size, size)[None].astype(np.float32)

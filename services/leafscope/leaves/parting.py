@@ -25,6 +25,9 @@ def separate_leaves(output: FinderOutput, limits: FinderThresholds) -> list[Outl
     leaves = []
     for clump in regions(output.leaf > limits.leaf, limits.least_area * output.leaf.size):
         border = output.border[clump.box.slices]
+        if border.max() < limits.border:  # Nothing could cut it.
+            leaves.append(Outline(clump.box, _without_holes(clump.mask)))
+            continue
         parts = _rejoined(_cut(clump.mask, border, limits), border, limits)
         for number in np.flatnonzero(np.bincount(parts.ravel())[1:]) + 1:
             leaf = Outline.of(_without_holes(np.equal(parts, number).view(np.uint8)))
@@ -93,7 +96,7 @@ def _seams(parts: _Numbers, border: Plane) -> Iterator[tuple[tuple[int, int], Pl
 
 
 def _without_holes(mask: Mask) -> Mask:
-    """The largest part, filled. A hole may be a lesion that looks like the ground."""
+    """Fill the largest part of a mask. A hole may be a lesion that looks like the ground."""
     contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     filled = np.zeros_like(mask)
     cv2.drawContours(filled, [max(contours, key=cv2.contourArea)], 0, (1,), cv2.FILLED)

@@ -52,12 +52,15 @@ def _candidates(pixels: Pixels, limits: FinderThresholds) -> Iterator[_Points]:
     blurred = cv2.GaussianBlur(pixels, (3, 3), 0)
     edges = cv2.Canny(blurred, limits.square_contrast, 2 * limits.square_contrast)
     edges = cv2.dilate(edges, np.ones((3, 3), np.uint8))  # Closes gaps at the corners.
+    least_area = limits.square_fill * limits.least_square_side**2
     for contour in cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        if (area := cv2.contourArea(contour)) < least_area:  # As nearly all of a leaf's edges are.
+            continue
         centre, sides, angle = cv2.minAreaRect(contour)
         if (
             min(sides) >= limits.least_square_side
             and max(sides) <= limits.square_aspect * min(sides)
-            and cv2.contourArea(contour) >= limits.square_fill * math.prod(sides)
+            and area >= limits.square_fill * math.prod(sides)
         ):
             yield np.asarray(cv2.boxPoints((centre, sides, angle)), np.float32)
 

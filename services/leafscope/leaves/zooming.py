@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from leafscope.domain.leaves import Outline
+from leafscope.execution.parallel import map_with_help
 from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.pixels import Pixels, Plane
 from leafscope.leaves.network import FinderNetwork, FinderOutput
@@ -31,15 +32,17 @@ def zoom_in(
         return overview
     frame, output, taken = frame_of(pixels.shape), overview, list[Box]()
     foliage = overview.foliage
+    if not (windows := _further_windows(overview, taken, limits)):
+        return overview
     # The overview counts only where no closer look reaches.
     total = np.full_like(overview.leaf, 1e-4)
     leaf, border = overview.leaf * total, overview.border * total
-    for _ in range(_MOST_ROUNDS):
-        windows = _further_windows(output, taken, limits)
-        if not windows:
+    for round_number in range(_MOST_ROUNDS):
+        if round_number and not (windows := _further_windows(output, taken, limits)):
             break
-        for window in windows:
-            closer, weights = network.predict(pixels[window.slices]), _weights(window, frame)
+        outputs = map_with_help(lambda window: network.predict(pixels[window.slices]), windows)
+        for window, closer in zip(windows, outputs, strict=True):
+            weights = _weights(window, frame)
             total[window.slices] += weights
             leaf[window.slices] += weights * closer.leaf
             border[window.slices] += weights * closer.border
@@ -91,6 +94,7 @@ def _cover(
 
 
 def _window_side(suspect: Outline, limits: FinderThresholds) -> float:
+    """Return the side, in pixels, of the window in which a leaf is best seen."""
     length = max(suspect.box.width, suspect.box.height)
     return min(limits.window_lengths * length, limits.window_widths * thickness(suspect.mask))
 

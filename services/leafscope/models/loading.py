@@ -6,7 +6,6 @@ from pathlib import Path
 from leafscope.models.bundle import SHIPPED, Bundle
 from leafscope.models.litert import LiteRTRuntime
 from leafscope.models.manifest import TaskName
-from leafscope.models.runtime import Runtime
 
 _SHIPPED_FOR = {
     "detection": "finder",
@@ -16,7 +15,7 @@ _SHIPPED_FOR = {
 }
 
 
-def load(task: TaskName, folder: Path | None) -> tuple[Bundle, Runtime]:
+def load(task: TaskName, folder: Path | None) -> tuple[Bundle, LiteRTRuntime]:
     """Open the bundle in `folder` with its runtime.
 
     With no folder it is the shipped bundle for the task, which each process loads only once.
@@ -28,5 +27,5 @@ def load(task: TaskName, folder: Path | None) -> tuple[Bundle, Runtime]:
 
 
 @cache
-def _shipped(task: TaskName) -> tuple[Bundle, Runtime]:
+def _shipped(task: TaskName) -> tuple[Bundle, LiteRTRuntime]:
     return load(task, SHIPPED[_SHIPPED_FOR[task]])
