@@ -101,7 +101,8 @@ def test_an_overlay_from_an_earlier_run_is_never_replaced(tmp_path):
 
 
 def test_explain_draws_a_map(tmp_path, address):
-    (result,) = results("explain", SAMPLE, "--overlay", tmp_path, "--server", address)
+    options = ("--method", "occlusion", "--overlay", tmp_path, "--server", address)
+    (result,) = results("explain", SAMPLE, *options)
     assert len(result["log_odds_drops"]) == result["grid_size"] ** 2 == 121
     assert read(tmp_path / "synthetic-leaf.jpg.occlusion.jpg").shape == read(SAMPLE).shape
 

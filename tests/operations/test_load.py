@@ -22,7 +22,7 @@ from leafscope.v1.classification_pb2 import ExplainRequest
 from leafscope.v1.classification_pb2_grpc import ClassificationServiceStub
 from processes import eventually, server
 
-SLOW = ExplainRequest(image={"content": SAMPLE.read_bytes()})
+SLOW = ExplainRequest(image={"content": SAMPLE.read_bytes()}, method="occlusion")
 
 
 def test_a_full_queue_sheds_and_sigterm_lets_the_admitted_calls_finish():

@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 
 from drawing import ROOT
 from leafscope.errors import SetupError
 from leafscope.models.bundle import SHIPPED, Bundle
+from leafscope_training.networks.attention import _pooling
 from leafscope_training.networks.dcnn import dcnn
 from leafscope_training.networks.registry import NETWORKS, build
 from leafscope_training.recipes.recipe import PassRecipe, Recipe
@@ -50,3 +52,12 @@ def test_a_mistake_in_a_recipe_is_named(settings, message):
     recipe = PassRecipe(**{"network": "dcnn", "size": 128, "epochs": 1} | settings)
     with pytest.raises(SetupError, match=message):
         build(recipe, 2, recipe.size)
+
+
+def test_leaving_a_patch_out_of_the_attention_is_the_same_as_never_showing_it():
+    tokens = np.random.default_rng(0).normal(0, 30, (1, 6, 384)).astype(np.float32)
+    whole, shorter = (_pooling((count, 384), width=8, heads=2) for count in (6, 5))
+    shorter.set_weights(whole.get_weights())
+    without_third_patch = np.asarray(whole(tokens)[1])[:, 2]
+    expected = np.asarray(shorter(np.delete(tokens, 3, axis=1))[0])
+    assert without_third_patch == pytest.approx(expected, abs=1e-3)

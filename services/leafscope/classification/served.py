@@ -29,8 +29,10 @@ class ServedClassifier:
     def combine(self, findings: Sequence[Finding], options: ClassifyOptions) -> Finding:
         return self._on_one_version(lambda each: each.combine(findings, options))
 
-    def explain(self, specimen: Specimen, options: ClassifyOptions) -> tuple[Finding, Occlusion]:
-        return self._on_one_version(lambda each: each.explain(specimen, options))
+    def explain(
+        self, specimen: Specimen, options: ClassifyOptions, method: str = ""
+    ) -> tuple[Finding, Occlusion]:
+        return self._on_one_version(lambda each: each.explain(specimen, options, method))
 
     def describe_model(self) -> ModelDescription:
         return self._on_one_version(Classifier.describe_model)

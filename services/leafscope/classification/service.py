@@ -29,6 +29,8 @@ from leafscope.models.bundle import Bundle
 from leafscope.models.loading import load
 from leafscope.models.runtime import Floats, Runtime
 
+_EXPLANATIONS = ("attention", "occlusion")
+
 
 class Classifier:
     """Classifies leaves. Its labels, views and thresholds all come from the bundle."""
@@ -67,18 +69,32 @@ class Classifier:
         decision, pooled = plants.decide_plant(photos, strictest, self._labels, crop)
         return finding_of(self._manifest, decision, pooled, len(networks), None, options)
 
-    def explain(self, specimen: Specimen, options: ClassifyOptions) -> tuple[Finding, Occlusion]:
-        """Map what matters in the frame. That takes over a hundred runs, so the first pass does."""
+    def explain(
+        self, specimen: Specimen, options: ClassifyOptions, method: str = ""
+    ) -> tuple[Finding, Occlusion]:
+        """Classify, and map what matters in the frame: by `attention`, or by `occlusion`.
+
+        The default is attention, where the last pass offers it.
+        """
+        if method not in ("", *_EXPLANATIONS):
+            raise InvalidInputError(
+                f"there is no method {method[:40]!r}; choose {' or '.join(_EXPLANATIONS)}"
+            )
         finding = self.classify(specimen, replace(options, fast=False))
         best = [each.label for each in self._labels].index(finding.predictions[0].label)
-        drops, changes = occlusion.occlusion_maps(
-            self._first_input(specimen.frame), self.passes[0].run, best
+        effects = None if method == "occlusion" else self._by_attention(specimen.frame, best)
+        if effects is None and method == "attention":
+            raise InvalidInputError(f"{self._manifest.title} has no attention map; use occlusion")
+        used = "attention" if effects else "occlusion"
+        effects = effects or occlusion.by_occlusion(
+            _input_of(specimen.frame, self.passes[0]), self.passes[0].run, best
         )
         return finding, Occlusion(
-            grid_size=len(drops),
-            log_odds_drops=tuple(drops.ravel().tolist()),
-            feature_changes=tuple(changes.ravel().tolist()),
-            overlay_jpeg=occlusion.overlay_jpeg(specimen.frame, changes),
+            grid_size=len(effects.log_odds_drops),
+            log_odds_drops=tuple(effects.log_odds_drops.ravel().tolist()),
+            feature_changes=tuple(effects.feature_changes.ravel().tolist()),
+            overlay_jpeg=occlusion.overlay_jpeg(specimen.frame, effects.heat),
+            method=used,
         )
 
     def describe_model(self) -> ModelDescription:
@@ -95,8 +111,19 @@ class Classifier:
 
     def features(self, pixels: Pixels) -> Floats:
         """The first pass's summary of a photo, for comparing it with others."""
-        return np.asarray(self.passes[0].run(self._first_input(pixels)[None])["features"][0])
+        first = self.passes[0]
+        return np.asarray(first.run(_input_of(pixels, first)[None])["features"][0])
 
-    def _first_input(self, pixels: Pixels) -> Floats:
-        size = self._manifest.passes[0].input_size
-        return resize(pixels, size, size).astype(np.float32)
+    def _by_attention(self, frame: Pixels, label: int) -> occlusion.PatchEffects | None:
+        last = self.passes[-1]
+        if last.last_layer is None:
+            return None
+        outputs = last.run(_input_of(frame, last)[None])
+        if occlusion.WITHOUT_PATCH not in outputs:
+            return None
+        return occlusion.by_attention(outputs, last.last_layer.logits, label)
+
+
+def _input_of(pixels: Pixels, loaded: LoadedPass) -> Floats:
+    size = loaded.network.input_size
+    return resize(pixels, size, size).astype(np.float32)

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Exit, Option
 
@@ -167,11 +167,15 @@ def explain(
         Path, Option("--overlay", "--out", file_okay=False, help="Draw the maps into this folder.")
     ] = Path("overlays"),
     crop: options.Crop = "",
+    method: Annotated[
+        Literal["attention", "occlusion"] | None,
+        Option(help="By default attention, if the model has it. The paper's occlusion is slower."),
+    ] = None,
     as_json: options.Json = False,
     server: options.Server = None,
     classifier: options.Classifier = None,
 ) -> None:
-    """Draw an occlusion map of the parts of each photo that the classifier looks at."""
+    """Draw a map of the parts of each photo that the classifier looks at."""
     from leafscope.classification.hints import crop_among
     from leafscope.cli import layouts
     from leafscope.cli.batch import Batch, Outputs
@@ -182,7 +186,7 @@ def explain(
         if crop:
             model = batch.retries.run(client.describe_model)
             crop_among(crop, [each.label for each in model.labels])
-        batch.run(partial(client.explain, crop=crop))
+        batch.run(partial(client.explain, crop=crop, method=method or ""))
     raise Exit(batch.exit_status)
 
 

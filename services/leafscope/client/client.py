@@ -224,9 +224,12 @@ class Client:
         )
         return self._api.measure(request)
 
-    def explain(self, photo: PhotoInput, *, crop: str = "") -> ExplainResponse:
-        """Map the parts of the photo that the classifier looks at."""
-        return self._api.explain(ExplainRequest(**image_fields(photo), crop=crop))
+    def explain(self, photo: PhotoInput, *, crop: str = "", method: str = "") -> ExplainResponse:
+        """Map the parts of the photo that the classifier looks at.
+
+        `method` is `attention`, the default where the model has it, or the slower `occlusion`.
+        """
+        return self._api.explain(ExplainRequest(**image_fields(photo), crop=crop, method=method))
 
     def augment(
         self,

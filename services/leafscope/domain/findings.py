@@ -89,6 +89,8 @@ class Occlusion:
     log_odds_drops: tuple[float, ...]
     feature_changes: tuple[float, ...]
     overlay_jpeg: bytes
+    method: str
+    """Where the patches were hidden: from the network's `attention`, or by `occlusion`."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -134,7 +134,9 @@ class LocalApi:
 
     def explain(self, request: ExplainRequest) -> ExplainResponse:
         with opened(request.image, request.image_id) as photo:
-            explained = self._pipeline.explain(photo, ClassifyOptions(crop=request.crop))
+            explained = self._pipeline.explain(
+                photo, ClassifyOptions(crop=request.crop), request.method
+            )
         response = findings.explanation_message(*explained)
         response.image_id = request.image_id
         return response
@@ -147,7 +149,7 @@ class LocalApi:
         if not request.explain:
             finding = self.classification.classify(specimen, options)
             return ClassifySpecimenResponse(finding=findings.evidenced_finding(finding))
-        finding, occlusion = self.classification.explain(specimen, options)
+        finding, occlusion = self.classification.explain(specimen, options, request.explain_method)
         return ClassifySpecimenResponse(
             finding=findings.evidenced_finding(finding),
             explanation=findings.explanation_message(finding, occlusion),

@@ -19,7 +19,9 @@ class ClassificationBackend(Protocol):
     def combine(self, findings: Sequence[Finding], options: ClassifyOptions) -> Finding:
         """Draw one conclusion from its own findings for several photos of one plant."""
 
-    def explain(self, specimen: Specimen, options: ClassifyOptions) -> tuple[Finding, Occlusion]:
+    def explain(
+        self, specimen: Specimen, options: ClassifyOptions, method: str = ""
+    ) -> tuple[Finding, Occlusion]:
         """Classify, and map the parts of the specimen's frame that matter."""
 
     def describe_model(self) -> ModelDescription:

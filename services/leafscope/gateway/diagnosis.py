@@ -51,15 +51,18 @@ class Pipeline:
         return summary.summed_up(findings)
 
     @reusing_first_encoding()
-    def explain(self, photo: Photo, options: ClassifyOptions) -> tuple[Finding, Occlusion]:
+    def explain(
+        self, photo: Photo, options: ClassifyOptions, method: str = ""
+    ) -> tuple[Finding, Occlusion]:
         """Map what the classifier looks at, on the leaf that speaks for the photo."""
         searched, _ = self._search(photo, None)
         cuts = [searched.cut(number) for number in searched.numbers]
         if len(cuts) < 2:
-            return self._classification.explain(searched.specimen(*cuts), options)
+            return self._classification.explain(searched.specimen(*cuts), options, method)
         findings = map_with_help(lambda cut: self._classify_leaf(searched, cut, options), cuts)
         leading = searched.specimen(cuts[summary.leading_leaf(findings)])
-        return summary.summed_up(findings), self._classification.explain(leading, options)[1]
+        _, occlusion = self._classification.explain(leading, options, method)
+        return summary.summed_up(findings), occlusion
 
     @reusing_first_encoding()
     def diagnose(

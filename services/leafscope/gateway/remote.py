@@ -43,8 +43,10 @@ class RemoteClassification:
         response = self._connection.call(self._stub.CombineFindings, request)
         return finding_messages.finding_of(response.finding)
 
-    def explain(self, specimen: Specimen, options: ClassifyOptions) -> tuple[Finding, Occlusion]:
-        response = self._classify(specimen, options, explain=True)
+    def explain(
+        self, specimen: Specimen, options: ClassifyOptions, method: str = ""
+    ) -> tuple[Finding, Occlusion]:
+        response = self._classify(specimen, options, explain=True, method=method)
         finding = finding_messages.finding_of(response.finding)
         return finding, finding_messages.occlusion_of(response.explanation)
 
@@ -53,10 +55,13 @@ class RemoteClassification:
         return finding_messages.description_of(response)
 
     def _classify(
-        self, specimen: Specimen, options: ClassifyOptions, explain: bool = False
+        self, specimen: Specimen, options: ClassifyOptions, explain: bool = False, method: str = ""
     ) -> ClassifySpecimenResponse:
         request = ClassifySpecimenRequest(
-            specimen=leaf_messages.specimen_message(specimen), explain=explain, **asdict(options)
+            specimen=leaf_messages.specimen_message(specimen),
+            explain=explain,
+            explain_method=method,
+            **asdict(options),
         )
         return self._connection.call(self._stub.ClassifySpecimen, request)
 

@@ -334,6 +334,7 @@ class ClassifySpecimenRequest(_message.Message):
     FAST_FIELD_NUMBER: _builtins.int
     MAX_PREDICTIONS_FIELD_NUMBER: _builtins.int
     EXPLAIN_FIELD_NUMBER: _builtins.int
+    EXPLAIN_METHOD_FIELD_NUMBER: _builtins.int
     crop: _builtins.str
     """As in ClassifyRequest."""
     fast: _builtins.bool
@@ -342,6 +343,8 @@ class ClassifySpecimenRequest(_message.Message):
     """As in ClassifyRequest."""
     explain: _builtins.bool
     """Return `explanation`."""
+    explain_method: _builtins.str
+    """As `method` in ExplainRequest."""
     @_builtins.property
     def specimen(self) -> Global___Specimen:
         """The leaf."""
@@ -354,10 +357,11 @@ class ClassifySpecimenRequest(_message.Message):
         fast: _builtins.bool = ...,
         max_predictions: _builtins.int = ...,
         explain: _builtins.bool = ...,
+        explain_method: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["specimen", b"specimen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["crop", b"crop", "explain", b"explain", "fast", b"fast", "max_predictions", b"max_predictions", "specimen", b"specimen"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["crop", b"crop", "explain", b"explain", "explain_method", b"explain_method", "fast", b"fast", "max_predictions", b"max_predictions", "specimen", b"specimen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -462,10 +466,15 @@ class ExplainRequest(_message.Message):
     IMAGE_FIELD_NUMBER: _builtins.int
     IMAGE_ID_FIELD_NUMBER: _builtins.int
     CROP_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
     image_id: _builtins.str
     """Any name for the photo; it comes back in the response and in error messages."""
     crop: _builtins.str
     """The crop, if known."""
+    method: _builtins.str
+    """`attention` leaves each patch out of the network's pooling, and is the default where the model
+    allows it. `occlusion` hides each patch in the photo, as the 14-DCNN paper does, and is slower.
+    """
     @_builtins.property
     def image(self) -> _image_pb2.Image:
         """The photo."""
@@ -476,10 +485,11 @@ class ExplainRequest(_message.Message):
         image: _image_pb2.Image | None = ...,
         image_id: _builtins.str = ...,
         crop: _builtins.str = ...,
+        method: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["image", b"image"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["crop", b"crop", "image", b"image", "image_id", b"image_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["crop", b"crop", "image", b"image", "image_id", b"image_id", "method", b"method"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -487,7 +497,7 @@ Global___ExplainRequest: _TypeAlias = ExplainRequest  # noqa: Y015
 
 @_typing.final
 class ExplainResponse(_message.Message):
-    """An occlusion map."""
+    """A map of what the classifier loses as each patch of the photo is hidden."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -497,12 +507,15 @@ class ExplainResponse(_message.Message):
     LOG_ODDS_DROPS_FIELD_NUMBER: _builtins.int
     OVERLAY_JPEG_FIELD_NUMBER: _builtins.int
     FEATURE_CHANGES_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
     image_id: _builtins.str
     """As in the request."""
     grid_size: _builtins.int
     """The map has this many rows and as many columns."""
     overlay_jpeg: _builtins.bytes
     """`feature_changes` drawn over the photo."""
+    method: _builtins.str
+    """The method that made the map."""
     @_builtins.property
     def classification(self) -> Global___ClassifyResponse:
         """The classification; the map is for its first prediction."""
@@ -524,10 +537,11 @@ class ExplainResponse(_message.Message):
         log_odds_drops: _abc.Iterable[_builtins.float] | None = ...,
         overlay_jpeg: _builtins.bytes | None = ...,
         feature_changes: _abc.Iterable[_builtins.float] | None = ...,
+        method: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_overlay_jpeg", b"_overlay_jpeg", "classification", b"classification", "overlay_jpeg", b"overlay_jpeg"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_overlay_jpeg", b"_overlay_jpeg", "classification", b"classification", "feature_changes", b"feature_changes", "grid_size", b"grid_size", "image_id", b"image_id", "log_odds_drops", b"log_odds_drops", "overlay_jpeg", b"overlay_jpeg"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_overlay_jpeg", b"_overlay_jpeg", "classification", b"classification", "feature_changes", b"feature_changes", "grid_size", b"grid_size", "image_id", b"image_id", "log_odds_drops", b"log_odds_drops", "method", b"method", "overlay_jpeg", b"overlay_jpeg"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__overlay_jpeg: _TypeAlias = _typing.Literal["overlay_jpeg"]  # noqa: Y015
     _WhichOneofArgType__overlay_jpeg: _TypeAlias = _typing.Literal["_overlay_jpeg", b"_overlay_jpeg"]  # noqa: Y015

@@ -7,6 +7,7 @@ from pathlib import Path
 import keras
 import tensorflow as tf
 
+from leafscope.classification.occlusion import WITHOUT_PATCH
 from leafscope.models.bundle import SHIPPED_ENCODERS
 from leafscope.models.manifest import TaskName
 from leafscope_training.networks.network import Network
@@ -21,6 +22,8 @@ def outputs_of(network: Network, task: TaskName) -> keras.Model:
     if task == "classification" or network.features is not None:
         last = network.top.layers[-1]
         outputs["features"] = last.input if network.features is None else network.features
+    if network.features_without_patch is not None:
+        outputs[WITHOUT_PATCH] = network.features_without_patch
     return keras.Model(network.served.input, outputs)
 
 

@@ -20,13 +20,16 @@ def dinov2_attention(
     if size != ENCODER.input_size:
         raise ValueError(f"the shared encoder takes {ENCODER.input_size} pixels a side")
     whitening = _whitening()
-    pooling = _pooling(whitening.output_shape[1:], width, heads)
+    both = _pooling(whitening.output_shape[1:], width, heads)
+    pooling = keras.Model(both.input, both.output[0])
     last = layers.Dense(classes, kernel_initializer="zeros")
     cached, tokens = keras.Input(whitening.output_shape[1:]), encoder_tokens()
     head = keras.Model(cached, last(layers.Dropout(dropout)(pooling(cached))))
-    features = pooling(whitening(tokens))
+    features, without_patch = both(whitening(tokens))
     top = keras.Model(tokens, last(features))
-    return on_encoder(top, features=features, whitening=whitening, head=head)
+    return on_encoder(
+        top, features=features, features_without_patch=without_patch, whitening=whitening, head=head
+    )
 
 
 def _whitening() -> keras.Model:
@@ -37,10 +40,16 @@ def _whitening() -> keras.Model:
 
 
 def _pooling(shape: tuple[int, ...], width: int, heads: int) -> keras.Model:
+    """Map whitened tokens to their pooled features, and to those with each patch left out."""
     whitened = keras.Input(shape)
     patches = layers.Rescaling((_EMPHASIS / STEPS).tolist())(PatchDropout()(whitened[:, 1:]))
     patches = layers.Dense(width, activation="relu")(patches)
     attention = layers.Softmax(axis=1)(layers.Dense(heads, use_bias=False)(patches))
     by_head = layers.Reshape((-1, heads, width // heads))(patches)
-    pooled = layers.Flatten()(ops.sum(by_head * ops.expand_dims(attention, -1), axis=1))
-    return keras.Model(whitened, pooled)
+    weights = ops.expand_dims(attention, -1)
+    weighted = by_head * weights
+    total = ops.sum(weighted, axis=1)
+    without_patch = (ops.expand_dims(total, 1) - weighted) / ops.maximum(1 - weights, 1e-3)
+    return keras.Model(
+        whitened, [layers.Flatten()(total), layers.Reshape((-1, width))(without_patch)]
+    )

@@ -20,6 +20,8 @@ class Network:
     trunk: keras.Model | None = None
     features: keras.KerasTensor | None = None
     """What in the top tells unfamiliar photos; by default, its last layer's input."""
+    features_without_patch: keras.KerasTensor | None = None
+    """For each patch in turn, the features if attention ignored it. `explain` draws from these."""
     part: keras.Model | None = None
     """What in the top is stored and served, where the rest only helps to train it."""
     xla: bool = False
