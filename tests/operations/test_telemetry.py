@@ -4,11 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import grpc
+import numpy as np
 import pytest
+import requests
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
 
 from calls import post
-from drawing import SAMPLE
+from drawing import SAMPLE, encoded
 from leafscope.client import Outcome
 from leafscope.v1.gateway_pb2 import DiagnoseRequest
 from leafscope.v1.gateway_pb2_grpc import GatewayServiceStub
@@ -31,7 +33,7 @@ class Collector(trace_service_pb2_grpc.TraceServiceServicer):
 
 @pytest.fixture(scope="module")
 def told(tmp_path_factory):
-    """All that split services tell of one good gRPC call, one bad one, and one with no key."""
+    """All that split services tell of a good call, a bad one, one with no key and a dark photo."""
     (keys := tmp_path_factory.mktemp("keys") / "keys").write_text(KEY)
     collector, receiver = Collector(), grpc.server(ThreadPoolExecutor(2))
     trace_service_pb2_grpc.add_TraceServiceServicer_to_server(collector, receiver)
@@ -50,6 +52,11 @@ def told(tmp_path_factory):
             diagnose(DiagnoseRequest(image_id=NAME), metadata=[("x-api-key", KEY)])
         refused = post(processes["gateway"].url, "diagnose", b"", NAME)
         metrics = {name: scraped(process) for name, process in processes.items()}
+        dark = {"files": {"image": (NAME, encoded(np.zeros((64, 64, 3), np.uint8)))}, "timeout": 60}
+        blank = requests.post(
+            f"{processes['gateway'].url}/v1/classify", headers={"x-api-key": KEY}, **dark
+        ).json()
+        later_metrics = scraped(processes["gateway"])
         for process in processes.values():
             process.terminate()
         logs = {name: process.log() for name, process in processes.items()}
@@ -70,10 +77,29 @@ def test_metrics_count_calls_steps_outcomes_and_the_model(told):
         assert ("leafscope_step_seconds_count", "decode") not in told.metrics[name]
 
 
+def test_metrics_count_the_label_the_doubt_and_the_confidence(told):
+    gateway, best = told.metrics["gateway"], told.answer.predictions[0]
+    outcome = Outcome.Name(told.answer.outcome).removeprefix("OUTCOME_").lower()
+    assert gateway["leafscope_labels_total", *sorted([best.crop, best.label, outcome])] == 1
+    assert gateway["leafscope_confidence_sum", outcome] == best.probability
+    assert told.later_metrics["leafscope_doubts_total", "poor_photo"] == 1
+
+
+def test_a_results_id_finds_what_was_answered_in_the_log(told):
+    lines = [json.loads(line) for line in told.logs["gateway"].splitlines()]
+    (line,) = [each for each in lines if each.get("result_id") == told.answer.result_id]
+    assert (line["request_id"], line["model"]) == ("r-1", told.answer.model)
+    assert line["label"] == told.answer.predictions[0].label
+    assert Outcome.Value(f"OUTCOME_{line['outcome'].upper()}") == told.answer.outcome
+    (line,) = [each for each in lines if each.get("result_id") == told.blank["result_id"]]
+    assert line["doubt"] == "poor_photo"
+
+
 def test_one_request_id_runs_through_every_services_json_log(told):
     for log in told.logs.values():
         lines = [json.loads(line) for line in log.splitlines()]
-        assert {line["code"] for line in lines if line.get("request_id") == "r-1"} == {"OK"}
+        calls = [line for line in lines if "method" in line]
+        assert {line["code"] for line in calls if line["request_id"] == "r-1"} == {"OK"}
     assert ("x-request-id", "r-1") in told.call.trailing_metadata()
     assert told.refused.headers["x-request-id"] in told.logs["gateway"]
 

@@ -10,6 +10,7 @@ from leafscope.client.photos import image_fields
 from leafscope.domain.options import MeasureOptions
 from leafscope.messages.images import opened
 from leafscope.messages.measurements import measure_response
+from leafscope.messages.result_ids import identify
 from leafscope.severity.rules import Rule
 from leafscope.teaching.finished_masks import measure_mask
 from leafscope.teaching.masks import MASK_SUFFIX
@@ -30,6 +31,8 @@ def measure_by_masks(batch: Batch, folder: Path, rule: Rule, request: Mapping[st
         mask = folder / f"{names[str(source)]}{MASK_SUFFIX}"
         with opened(sent.image, sent.image_id) as photo:
             measured = measure_mask(photo, mask, rule, options)
-        return measure_response(measured, sent.image_id, options)
+        response = measure_response(measured, sent.image_id, options)
+        identify(response, photo)
+        return response
 
     batch.run(measure, {"the masks": str(folder)})

@@ -22,6 +22,7 @@ from leafscope.messages import findings, leaves
 from leafscope.messages.images import array_of, opened
 from leafscope.messages.measurements import diagnose_response, measure_response
 from leafscope.messages.options import classify_options, measure_options, region_of
+from leafscope.messages.result_ids import identify, identify_plant
 from leafscope.messages.results import refusal
 from leafscope.severity.service import SeverityMeter
 from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse
@@ -125,12 +126,15 @@ class LocalApi:
             raise errors[0]
         plant = self._pipeline.diagnose_plant(list(diagnoses.values()), options)
         response.plant.CopyFrom(ClassifyResponse(**findings.finding_fields(plant)))
+        identify_plant(response)
         return response
 
     def classify(self, request: ClassifyRequest) -> ClassifyResponse:
         with opened(request.image, request.image_id) as photo:
             finding = self._pipeline.classify(photo, classify_options(request), region_of(request))
-        return ClassifyResponse(image_id=request.image_id, **findings.finding_fields(finding))
+        response = ClassifyResponse(image_id=request.image_id, **findings.finding_fields(finding))
+        identify(response, photo)
+        return response
 
     def explain(self, request: ExplainRequest) -> ExplainResponse:
         with opened(request.image, request.image_id) as photo:
@@ -139,6 +143,7 @@ class LocalApi:
             )
         response = findings.explanation_message(*explained)
         response.image_id = request.image_id
+        identify(response.classification, photo)
         return response
 
     def describe_model(self, request: DescribeModelRequest) -> DescribeModelResponse:
@@ -167,7 +172,9 @@ class LocalApi:
             measured = measure_photo(
                 photo, self.severity, options, label=request.label, method=request.method
             )
-        return measure_response(measured, request.image_id, options)
+        response = measure_response(measured, request.image_id, options)
+        identify(response, photo)
+        return response
 
     def find_leaves(self, request: FindLeavesRequest) -> FindLeavesResponse:
         if max(request.pixels.width, request.pixels.height) > WORKING_SIDE:
@@ -187,7 +194,9 @@ class LocalApi:
         options = measure_options(request)
         with opened(request.image, request.image_id) as photo:
             diagnosis = self._pipeline.diagnose(photo, classify_options(request), options)
-        return diagnosis, diagnose_response(diagnosis, request.image_id, options)
+        response = diagnose_response(diagnosis, request.image_id, options)
+        identify(response, photo)
+        return diagnosis, response
 
 
 def _plant_options(request: DiagnosePlantRequest) -> ClassifyOptions:

@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 from leafscope.domain.findings import (
     CropDescription,
     Doubt,
+    DriftRanks,
     Finding,
     LabelDescription,
     ModelDescription,
@@ -41,7 +42,12 @@ def leaf_finding_fields(finding: Finding) -> dict[str, Any]:
 
 def finding_fields(finding: Finding) -> dict[str, Any]:
     """The fields that `ClassifyResponse` and `DiagnoseResponse` share."""
-    return {**leaf_finding_fields(finding), "passes": finding.passes, "model": finding.model}
+    return {
+        **leaf_finding_fields(finding),
+        "passes": finding.passes,
+        "model": finding.model,
+        "drift": finding.drift and asdict(finding.drift),
+    }
 
 
 def evidenced_finding(finding: Finding) -> EvidencedFinding:
@@ -53,6 +59,7 @@ def evidenced_finding(finding: Finding) -> EvidencedFinding:
 def finding_of(message: EvidencedFinding) -> Finding:
     """The finding in a message."""
     conclusion = message.conclusion
+    drift = DriftRanks(**_values(conclusion.drift, DriftRanks))
     return Finding(
         outcome=Outcome(conclusion.outcome or Outcome.UNCERTAIN),
         predictions=tuple(Prediction(**_values(p, Prediction)) for p in conclusion.predictions),
@@ -63,6 +70,7 @@ def finding_of(message: EvidencedFinding) -> Finding:
         sure_crop=conclusion.sure_crop,
         sure_diseased=conclusion.sure_diseased,
         evidence=tuple(message.evidence),
+        drift=drift if conclusion.HasField("drift") else None,
     )
 
 

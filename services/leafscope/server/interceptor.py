@@ -16,7 +16,8 @@ from leafscope.server.admission import Admission, Reserve
 from leafscope.server.interruption import unless_interrupted
 from leafscope.server.streams import Streamed
 from leafscope.server.uploads import Context, Uploads
-from leafscope.telemetry.observation import REQUEST_ID, count_outcomes, observed, request_id_in
+from leafscope.telemetry.observation import REQUEST_ID, observed, request_id_in
+from leafscope.telemetry.results import record_results
 
 _KEY_CHECK_SECONDS = 0.5
 
@@ -117,7 +118,7 @@ async def _send(response: object, context: Context) -> None:
         await context.write(response)
     except grpc.aio.InternalError as error:
         raise CallerLeftError from error
-    count_outcomes(response)
+    record_results(response)
 
 
 async def _send_each(responses: Any, context: Context) -> None:

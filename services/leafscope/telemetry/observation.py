@@ -17,7 +17,6 @@ from leafscope.execution.memory import MemoryPool
 from leafscope.rpc.statuses import STATUSES
 from leafscope.security.keys import KEY_HEADERS
 from leafscope.telemetry import logs, metrics
-from leafscope.v1.classification_pb2 import Outcome
 
 REQUEST_ID = "x-request-id"
 _USABLE_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
@@ -74,16 +73,6 @@ def observed(
                 span.set_status(trace.StatusCode.ERROR, code)
             facts = {"method": method, "code": code, "seconds": round(seconds, 4)}
             _log.info("%s %s", method, code, extra=facts)
-
-
-def count_outcomes(response: Any) -> None:
-    """Count the outcome of each photo that a response answers, however many leaves it shows."""
-    for photo in getattr(response, "photos", ()):
-        count_outcomes(photo)
-    answer = getattr(response, "diagnosis", response)
-    if outcome := getattr(answer, "outcome", None):
-        name = Outcome.Name(outcome).removeprefix("OUTCOME_").lower()
-        metrics.OUTCOMES.labels(name, answer.model).inc()
 
 
 @contextmanager

@@ -26,47 +26,49 @@ from leafscope.v1 import image_pb2 as leafscope_dot_v1_dot_image__pb2
 from leafscope.v1 import leaf_pb2 as leafscope_dot_v1_dot_leaf__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!leafscope/v1/classification.proto\x12\x0cleafscope.v1\x1a\x18leafscope/v1/image.proto\x1a\x17leafscope/v1/leaf.proto\"\x96\x01\n\nPrediction\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0c\n\x04\x63rop\x18\x02 \x01(\t\x12\x11\n\tcondition\x18\x03 \x01(\t\x12\x13\n\x0bprobability\x18\x04 \x01(\x01\x12\x14\n\x0c\x64isplay_name\x18\x05 \x01(\t\x12\x10\n\x08pathogen\x18\x06 \x01(\t\x12\x1b\n\x13lesion_area_applies\x18\x07 \x01(\x08\"\x9f\x01\n\x0f\x43lassifyRequest\x12\"\n\x05image\x18\x01 \x01(\x0b\x32\x13.leafscope.v1.Image\x12\x10\n\x08image_id\x18\x02 \x01(\t\x12\x0c\n\x04\x63rop\x18\x03 \x01(\t\x12\x0c\n\x04\x66\x61st\x18\x04 \x01(\x08\x12\x17\n\x0fmax_predictions\x18\x05 \x01(\r\x12!\n\x06region\x18\x06 \x01(\x0b\x32\x11.leafscope.v1.Box\"\xf8\x01\n\x10\x43lassifyResponse\x12\x10\n\x08image_id\x18\x01 \x01(\t\x12&\n\x07outcome\x18\x02 \x01(\x0e\x32\x15.leafscope.v1.Outcome\x12-\n\x0bpredictions\x18\x03 \x03(\x0b\x32\x18.leafscope.v1.Prediction\x12\"\n\x05\x64oubt\x18\x04 \x01(\x0e\x32\x13.leafscope.v1.Doubt\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0e\n\x06passes\x18\x06 \x03(\t\x12\r\n\x05model\x18\x07 \x01(\t\x12\x11\n\tsure_crop\x18\x08 \x01(\t\x12\x15\n\rsure_diseased\x18\t \x01(\x08\"i\n\x08Specimen\x12&\n\x05\x66rame\x18\x01 \x01(\x0b\x32\x17.leafscope.v1.RawPixels\x12\"\n\x04leaf\x18\x02 \x01(\x0b\x32\x14.leafscope.v1.CutOut\x12\x11\n\tcluttered\x18\x03 \x01(\x08\"X\n\x10\x45videncedFinding\x12\x32\n\nconclusion\x18\x01 \x01(\x0b\x32\x1e.leafscope.v1.ClassifyResponse\x12\x10\n\x08\x65vidence\x18\x02 \x03(\x01\"\xa1\x01\n\x17\x43lassifySpecimenRequest\x12(\n\x08specimen\x18\x01 \x01(\x0b\x32\x16.leafscope.v1.Specimen\x12\x0c\n\x04\x63rop\x18\x02 \x01(\t\x12\x0c\n\x04\x66\x61st\x18\x03 \x01(\x08\x12\x17\n\x0fmax_predictions\x18\x04 \x01(\r\x12\x0f\n\x07\x65xplain\x18\x05 \x01(\x08\x12\x16\n\x0e\x65xplain_method\x18\x06 \x01(\t\"\x7f\n\x18\x43lassifySpecimenResponse\x12/\n\x07\x66inding\x18\x01 \x01(\x0b\x32\x1e.leafscope.v1.EvidencedFinding\x12\x32\n\x0b\x65xplanation\x18\x02 \x01(\x0b\x32\x1d.leafscope.v1.ExplainResponse\"\x7f\n\x16\x43ombineFindingsRequest\x12\x30\n\x08\x66indings\x18\x01 \x03(\x0b\x32\x1e.leafscope.v1.EvidencedFinding\x12\x0c\n\x04\x63rop\x18\x02 \x01(\t\x12\x0c\n\x04\x66\x61st\x18\x03 \x01(\x08\x12\x17\n\x0fmax_predictions\x18\x04 \x01(\r\"J\n\x17\x43ombineFindingsResponse\x12/\n\x07\x66inding\x18\x01 \x01(\x0b\x32\x1e.leafscope.v1.EvidencedFinding\"d\n\x0e\x45xplainRequest\x12\"\n\x05image\x18\x01 \x01(\x0b\x32\x13.leafscope.v1.Image\x12\x10\n\x08image_id\x18\x02 \x01(\t\x12\x0c\n\x04\x63rop\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\"\xdb\x01\n\x0f\x45xplainResponse\x12\x10\n\x08image_id\x18\x01 \x01(\t\x12\x36\n\x0e\x63lassification\x18\x02 \x01(\x0b\x32\x1e.leafscope.v1.ClassifyResponse\x12\x11\n\tgrid_size\x18\x03 \x01(\r\x12\x16\n\x0elog_odds_drops\x18\x04 \x03(\x02\x12\x19\n\x0coverlay_jpeg\x18\x05 \x01(\x0cH\x00\x88\x01\x01\x12\x17\n\x0f\x66\x65\x61ture_changes\x18\x06 \x03(\x02\x12\x0e\n\x06method\x18\x07 \x01(\tB\x0f\n\r_overlay_jpeg\"\x16\n\x14\x44\x65scribeModelRequest\"\xa2\x01\n\x05Label\x12\r\n\x05label\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x10\n\x08pathogen\x18\x03 \x01(\t\x12\x1b\n\x13lesion_area_applies\x18\x04 \x01(\x08\x12\x12\n\nanswerable\x18\x05 \x01(\x08\x12\r\n\x05\x63\x61use\x18\x06 \x01(\t\x12\r\n\x05signs\x18\x07 \x01(\t\x12\x13\n\x0blook_alikes\x18\x08 \x03(\t\")\n\x04\x43rop\x12\x0c\n\x04\x63rop\x18\x01 \x01(\t\x12\x13\n\x0bother_names\x18\x02 \x03(\t\"~\n\x15\x44\x65scribeModelResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06passes\x18\x02 \x03(\t\x12#\n\x06labels\x18\x03 \x03(\x0b\x32\x13.leafscope.v1.Label\x12!\n\x05\x63rops\x18\x04 \x03(\x0b\x32\x12.leafscope.v1.Crop*y\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x14\n\x10OUTCOME_DISEASED\x10\x01\x12\x13\n\x0fOUTCOME_HEALTHY\x10\x02\x12\x13\n\x0fOUTCOME_NO_LEAF\x10\x03\x12\x15\n\x11OUTCOME_UNCERTAIN\x10\x04*\x8c\x02\n\x05\x44oubt\x12\x15\n\x11\x44OUBT_UNSPECIFIED\x10\x00\x12\x11\n\rDOUBT_NO_LEAF\x10\x01\x12\x14\n\x10\x44OUBT_POOR_PHOTO\x10\x02\x12\x14\n\x10\x44OUBT_UNFAMILIAR\x10\x03\x12\x13\n\x0f\x44OUBT_AMBIGUOUS\x10\x04\x12\x14\n\x10\x44OUBT_WEAK_LABEL\x10\x05\x12\x14\n\x10\x44OUBT_OTHER_CROP\x10\x06\x12\x1c\n\x18\x44OUBT_LESIONS_ON_HEALTHY\x10\x07\x12\x19\n\x15\x44OUBT_UNKNOWN_DISEASE\x10\x08\x12\x18\n\x14\x44OUBT_NO_SINGLE_LEAF\x10\t\x12\x19\n\x15\x44OUBT_PHOTOS_DISAGREE\x10\n2\xc7\x03\n\x15\x43lassificationService\x12I\n\x08\x43lassify\x12\x1d.leafscope.v1.ClassifyRequest\x1a\x1e.leafscope.v1.ClassifyResponse\x12\x46\n\x07\x45xplain\x12\x1c.leafscope.v1.ExplainRequest\x1a\x1d.leafscope.v1.ExplainResponse\x12X\n\rDescribeModel\x12\".leafscope.v1.DescribeModelRequest\x1a#.leafscope.v1.DescribeModelResponse\x12\x61\n\x10\x43lassifySpecimen\x12%.leafscope.v1.ClassifySpecimenRequest\x1a&.leafscope.v1.ClassifySpecimenResponse\x12^\n\x0f\x43ombineFindings\x12$.leafscope.v1.CombineFindingsRequest\x1a%.leafscope.v1.CombineFindingsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!leafscope/v1/classification.proto\x12\x0cleafscope.v1\x1a\x18leafscope/v1/image.proto\x1a\x17leafscope/v1/leaf.proto\"\x96\x01\n\nPrediction\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0c\n\x04\x63rop\x18\x02 \x01(\t\x12\x11\n\tcondition\x18\x03 \x01(\t\x12\x13\n\x0bprobability\x18\x04 \x01(\x01\x12\x14\n\x0c\x64isplay_name\x18\x05 \x01(\t\x12\x10\n\x08pathogen\x18\x06 \x01(\t\x12\x1b\n\x13lesion_area_applies\x18\x07 \x01(\x08\"\x9f\x01\n\x0f\x43lassifyRequest\x12\"\n\x05image\x18\x01 \x01(\x0b\x32\x13.leafscope.v1.Image\x12\x10\n\x08image_id\x18\x02 \x01(\t\x12\x0c\n\x04\x63rop\x18\x03 \x01(\t\x12\x0c\n\x04\x66\x61st\x18\x04 \x01(\x08\x12\x17\n\x0fmax_predictions\x18\x05 \x01(\r\x12!\n\x06region\x18\x06 \x01(\x0b\x32\x11.leafscope.v1.Box\"\xb4\x02\n\x10\x43lassifyResponse\x12\x10\n\x08image_id\x18\x01 \x01(\t\x12&\n\x07outcome\x18\x02 \x01(\x0e\x32\x15.leafscope.v1.Outcome\x12-\n\x0bpredictions\x18\x03 \x03(\x0b\x32\x18.leafscope.v1.Prediction\x12\"\n\x05\x64oubt\x18\x04 \x01(\x0e\x32\x13.leafscope.v1.Doubt\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0e\n\x06passes\x18\x06 \x03(\t\x12\r\n\x05model\x18\x07 \x01(\t\x12\x11\n\tsure_crop\x18\x08 \x01(\t\x12\x15\n\rsure_diseased\x18\t \x01(\x08\x12\x11\n\tresult_id\x18\n \x01(\t\x12\'\n\x05\x64rift\x18\x0b \x01(\x0b\x32\x18.leafscope.v1.DriftRanks\"3\n\nDriftRanks\x12\x10\n\x08\x64istance\x18\x01 \x01(\x01\x12\x13\n\x0buncertainty\x18\x02 \x01(\x01\"i\n\x08Specimen\x12&\n\x05\x66rame\x18\x01 \x01(\x0b\x32\x17.leafscope.v1.RawPixels\x12\"\n\x04leaf\x18\x02 \x01(\x0b\x32\x14.leafscope.v1.CutOut\x12\x11\n\tcluttered\x18\x03 \x01(\x08\"X\n\x10\x45videncedFinding\x12\x32\n\nconclusion\x18\x01 \x01(\x0b\x32\x1e.leafscope.v1.ClassifyResponse\x12\x10\n\x08\x65vidence\x18\x02 \x03(\x01\"\xa1\x01\n\x17\x43lassifySpecimenRequest\x12(\n\x08specimen\x18\x01 \x01(\x0b\x32\x16.leafscope.v1.Specimen\x12\x0c\n\x04\x63rop\x18\x02 \x01(\t\x12\x0c\n\x04\x66\x61st\x18\x03 \x01(\x08\x12\x17\n\x0fmax_predictions\x18\x04 \x01(\r\x12\x0f\n\x07\x65xplain\x18\x05 \x01(\x08\x12\x16\n\x0e\x65xplain_method\x18\x06 \x01(\t\"\x7f\n\x18\x43lassifySpecimenResponse\x12/\n\x07\x66inding\x18\x01 \x01(\x0b\x32\x1e.leafscope.v1.EvidencedFinding\x12\x32\n\x0b\x65xplanation\x18\x02 \x01(\x0b\x32\x1d.leafscope.v1.ExplainResponse\"\x7f\n\x16\x43ombineFindingsRequest\x12\x30\n\x08\x66indings\x18\x01 \x03(\x0b\x32\x1e.leafscope.v1.EvidencedFinding\x12\x0c\n\x04\x63rop\x18\x02 \x01(\t\x12\x0c\n\x04\x66\x61st\x18\x03 \x01(\x08\x12\x17\n\x0fmax_predictions\x18\x04 \x01(\r\"J\n\x17\x43ombineFindingsResponse\x12/\n\x07\x66inding\x18\x01 \x01(\x0b\x32\x1e.leafscope.v1.EvidencedFinding\"d\n\x0e\x45xplainRequest\x12\"\n\x05image\x18\x01 \x01(\x0b\x32\x13.leafscope.v1.Image\x12\x10\n\x08image_id\x18\x02 \x01(\t\x12\x0c\n\x04\x63rop\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\"\xdb\x01\n\x0f\x45xplainResponse\x12\x10\n\x08image_id\x18\x01 \x01(\t\x12\x36\n\x0e\x63lassification\x18\x02 \x01(\x0b\x32\x1e.leafscope.v1.ClassifyResponse\x12\x11\n\tgrid_size\x18\x03 \x01(\r\x12\x16\n\x0elog_odds_drops\x18\x04 \x03(\x02\x12\x19\n\x0coverlay_jpeg\x18\x05 \x01(\x0cH\x00\x88\x01\x01\x12\x17\n\x0f\x66\x65\x61ture_changes\x18\x06 \x03(\x02\x12\x0e\n\x06method\x18\x07 \x01(\tB\x0f\n\r_overlay_jpeg\"\x16\n\x14\x44\x65scribeModelRequest\"\xa2\x01\n\x05Label\x12\r\n\x05label\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x10\n\x08pathogen\x18\x03 \x01(\t\x12\x1b\n\x13lesion_area_applies\x18\x04 \x01(\x08\x12\x12\n\nanswerable\x18\x05 \x01(\x08\x12\r\n\x05\x63\x61use\x18\x06 \x01(\t\x12\r\n\x05signs\x18\x07 \x01(\t\x12\x13\n\x0blook_alikes\x18\x08 \x03(\t\")\n\x04\x43rop\x12\x0c\n\x04\x63rop\x18\x01 \x01(\t\x12\x13\n\x0bother_names\x18\x02 \x03(\t\"~\n\x15\x44\x65scribeModelResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06passes\x18\x02 \x03(\t\x12#\n\x06labels\x18\x03 \x03(\x0b\x32\x13.leafscope.v1.Label\x12!\n\x05\x63rops\x18\x04 \x03(\x0b\x32\x12.leafscope.v1.Crop*y\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x14\n\x10OUTCOME_DISEASED\x10\x01\x12\x13\n\x0fOUTCOME_HEALTHY\x10\x02\x12\x13\n\x0fOUTCOME_NO_LEAF\x10\x03\x12\x15\n\x11OUTCOME_UNCERTAIN\x10\x04*\x8c\x02\n\x05\x44oubt\x12\x15\n\x11\x44OUBT_UNSPECIFIED\x10\x00\x12\x11\n\rDOUBT_NO_LEAF\x10\x01\x12\x14\n\x10\x44OUBT_POOR_PHOTO\x10\x02\x12\x14\n\x10\x44OUBT_UNFAMILIAR\x10\x03\x12\x13\n\x0f\x44OUBT_AMBIGUOUS\x10\x04\x12\x14\n\x10\x44OUBT_WEAK_LABEL\x10\x05\x12\x14\n\x10\x44OUBT_OTHER_CROP\x10\x06\x12\x1c\n\x18\x44OUBT_LESIONS_ON_HEALTHY\x10\x07\x12\x19\n\x15\x44OUBT_UNKNOWN_DISEASE\x10\x08\x12\x18\n\x14\x44OUBT_NO_SINGLE_LEAF\x10\t\x12\x19\n\x15\x44OUBT_PHOTOS_DISAGREE\x10\n2\xc7\x03\n\x15\x43lassificationService\x12I\n\x08\x43lassify\x12\x1d.leafscope.v1.ClassifyRequest\x1a\x1e.leafscope.v1.ClassifyResponse\x12\x46\n\x07\x45xplain\x12\x1c.leafscope.v1.ExplainRequest\x1a\x1d.leafscope.v1.ExplainResponse\x12X\n\rDescribeModel\x12\".leafscope.v1.DescribeModelRequest\x1a#.leafscope.v1.DescribeModelResponse\x12\x61\n\x10\x43lassifySpecimen\x12%.leafscope.v1.ClassifySpecimenRequest\x1a&.leafscope.v1.ClassifySpecimenResponse\x12^\n\x0f\x43ombineFindings\x12$.leafscope.v1.CombineFindingsRequest\x1a%.leafscope.v1.CombineFindingsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'leafscope.v1.classification_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_OUTCOME']._serialized_start=2047
-  _globals['_OUTCOME']._serialized_end=2168
-  _globals['_DOUBT']._serialized_start=2171
-  _globals['_DOUBT']._serialized_end=2439
+  _globals['_OUTCOME']._serialized_start=2160
+  _globals['_OUTCOME']._serialized_end=2281
+  _globals['_DOUBT']._serialized_start=2284
+  _globals['_DOUBT']._serialized_end=2552
   _globals['_PREDICTION']._serialized_start=103
   _globals['_PREDICTION']._serialized_end=253
   _globals['_CLASSIFYREQUEST']._serialized_start=256
   _globals['_CLASSIFYREQUEST']._serialized_end=415
   _globals['_CLASSIFYRESPONSE']._serialized_start=418
-  _globals['_CLASSIFYRESPONSE']._serialized_end=666
-  _globals['_SPECIMEN']._serialized_start=668
-  _globals['_SPECIMEN']._serialized_end=773
-  _globals['_EVIDENCEDFINDING']._serialized_start=775
-  _globals['_EVIDENCEDFINDING']._serialized_end=863
-  _globals['_CLASSIFYSPECIMENREQUEST']._serialized_start=866
-  _globals['_CLASSIFYSPECIMENREQUEST']._serialized_end=1027
-  _globals['_CLASSIFYSPECIMENRESPONSE']._serialized_start=1029
-  _globals['_CLASSIFYSPECIMENRESPONSE']._serialized_end=1156
-  _globals['_COMBINEFINDINGSREQUEST']._serialized_start=1158
-  _globals['_COMBINEFINDINGSREQUEST']._serialized_end=1285
-  _globals['_COMBINEFINDINGSRESPONSE']._serialized_start=1287
-  _globals['_COMBINEFINDINGSRESPONSE']._serialized_end=1361
-  _globals['_EXPLAINREQUEST']._serialized_start=1363
-  _globals['_EXPLAINREQUEST']._serialized_end=1463
-  _globals['_EXPLAINRESPONSE']._serialized_start=1466
-  _globals['_EXPLAINRESPONSE']._serialized_end=1685
-  _globals['_DESCRIBEMODELREQUEST']._serialized_start=1687
-  _globals['_DESCRIBEMODELREQUEST']._serialized_end=1709
-  _globals['_LABEL']._serialized_start=1712
-  _globals['_LABEL']._serialized_end=1874
-  _globals['_CROP']._serialized_start=1876
-  _globals['_CROP']._serialized_end=1917
-  _globals['_DESCRIBEMODELRESPONSE']._serialized_start=1919
-  _globals['_DESCRIBEMODELRESPONSE']._serialized_end=2045
-  _globals['_CLASSIFICATIONSERVICE']._serialized_start=2442
-  _globals['_CLASSIFICATIONSERVICE']._serialized_end=2897
+  _globals['_CLASSIFYRESPONSE']._serialized_end=726
+  _globals['_DRIFTRANKS']._serialized_start=728
+  _globals['_DRIFTRANKS']._serialized_end=779
+  _globals['_SPECIMEN']._serialized_start=781
+  _globals['_SPECIMEN']._serialized_end=886
+  _globals['_EVIDENCEDFINDING']._serialized_start=888
+  _globals['_EVIDENCEDFINDING']._serialized_end=976
+  _globals['_CLASSIFYSPECIMENREQUEST']._serialized_start=979
+  _globals['_CLASSIFYSPECIMENREQUEST']._serialized_end=1140
+  _globals['_CLASSIFYSPECIMENRESPONSE']._serialized_start=1142
+  _globals['_CLASSIFYSPECIMENRESPONSE']._serialized_end=1269
+  _globals['_COMBINEFINDINGSREQUEST']._serialized_start=1271
+  _globals['_COMBINEFINDINGSREQUEST']._serialized_end=1398
+  _globals['_COMBINEFINDINGSRESPONSE']._serialized_start=1400
+  _globals['_COMBINEFINDINGSRESPONSE']._serialized_end=1474
+  _globals['_EXPLAINREQUEST']._serialized_start=1476
+  _globals['_EXPLAINREQUEST']._serialized_end=1576
+  _globals['_EXPLAINRESPONSE']._serialized_start=1579
+  _globals['_EXPLAINRESPONSE']._serialized_end=1798
+  _globals['_DESCRIBEMODELREQUEST']._serialized_start=1800
+  _globals['_DESCRIBEMODELREQUEST']._serialized_end=1822
+  _globals['_LABEL']._serialized_start=1825
+  _globals['_LABEL']._serialized_end=1987
+  _globals['_CROP']._serialized_start=1989
+  _globals['_CROP']._serialized_end=2030
+  _globals['_DESCRIBEMODELRESPONSE']._serialized_start=2032
+  _globals['_DESCRIBEMODELRESPONSE']._serialized_end=2158
+  _globals['_CLASSIFICATIONSERVICE']._serialized_start=2555
+  _globals['_CLASSIFICATIONSERVICE']._serialized_end=3010
 # @@protoc_insertion_point(module_scope)

@@ -216,6 +216,8 @@ class ClassifyResponse(_message.Message):
     MODEL_FIELD_NUMBER: _builtins.int
     SURE_CROP_FIELD_NUMBER: _builtins.int
     SURE_DISEASED_FIELD_NUMBER: _builtins.int
+    RESULT_ID_FIELD_NUMBER: _builtins.int
+    DRIFT_FIELD_NUMBER: _builtins.int
     image_id: _builtins.str
     """As in the request."""
     outcome: Global___Outcome.ValueType
@@ -230,6 +232,8 @@ class ClassifyResponse(_message.Message):
     """The crop, where the classifier is sure of it, even if the outcome is uncertain."""
     sure_diseased: _builtins.bool
     """The classifier is sure that there is a disease, even if it cannot name it."""
+    result_id: _builtins.str
+    """Finds this result in the server's log. The same photo with the same answer has the same id."""
     @_builtins.property
     def predictions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Prediction]:
         """The best first. Never empty, whatever the outcome."""
@@ -237,6 +241,10 @@ class ClassifyResponse(_message.Message):
     @_builtins.property
     def passes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Names of the passes that ran, in order."""
+
+    @_builtins.property
+    def drift(self) -> Global___DriftRanks:
+        """Absent where the classifier's bundle has no drift reference. Read it only for single photos."""
 
     def __init__(
         self,
@@ -250,14 +258,44 @@ class ClassifyResponse(_message.Message):
         model: _builtins.str = ...,
         sure_crop: _builtins.str = ...,
         sure_diseased: _builtins.bool = ...,
+        result_id: _builtins.str = ...,
+        drift: Global___DriftRanks | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["drift", b"drift"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["doubt", b"doubt", "image_id", b"image_id", "model", b"model", "outcome", b"outcome", "passes", b"passes", "predictions", b"predictions", "reason", b"reason", "sure_crop", b"sure_crop", "sure_diseased", b"sure_diseased"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["doubt", b"doubt", "drift", b"drift", "image_id", b"image_id", "model", b"model", "outcome", b"outcome", "passes", b"passes", "predictions", b"predictions", "reason", b"reason", "result_id", b"result_id", "sure_crop", b"sure_crop", "sure_diseased", b"sure_diseased"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ClassifyResponse: _TypeAlias = ClassifyResponse  # noqa: Y015
+
+@_typing.final
+class DriftRanks(_message.Message):
+    """How unusual a photo is among those that the classifier was validated on. For photos like those,
+    each rank is spread about evenly from 0 to 1.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DISTANCE_FIELD_NUMBER: _builtins.int
+    UNCERTAINTY_FIELD_NUMBER: _builtins.int
+    distance: _builtins.float
+    """The share of validation photos that lie nearer to the training photos."""
+    uncertainty: _builtins.float
+    """The share of validation photos that the classifier was surer of."""
+    def __init__(
+        self,
+        *,
+        distance: _builtins.float = ...,
+        uncertainty: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["distance", b"distance", "uncertainty", b"uncertainty"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DriftRanks: _TypeAlias = DriftRanks  # noqa: Y015
 
 @_typing.final
 class Specimen(_message.Message):

@@ -180,6 +180,8 @@ class DiagnoseResponse(_message.Message):
     LEAVES_FIELD_NUMBER: _builtins.int
     SURE_CROP_FIELD_NUMBER: _builtins.int
     SURE_DISEASED_FIELD_NUMBER: _builtins.int
+    RESULT_ID_FIELD_NUMBER: _builtins.int
+    DRIFT_FIELD_NUMBER: _builtins.int
     image_id: _builtins.str
     """As in the request."""
     outcome: _classification_pb2.Outcome.ValueType
@@ -204,6 +206,8 @@ class DiagnoseResponse(_message.Message):
     """The crop, where the classifier is sure of it, even if the outcome is uncertain."""
     sure_diseased: _builtins.bool
     """The classifier is sure that there is a disease, even if it cannot name it."""
+    result_id: _builtins.str
+    """Finds this result in the server's log. The same photo with the same answer has the same id."""
     @_builtins.property
     def predictions(self) -> _containers.RepeatedCompositeFieldContainer[_classification_pb2.Prediction]:
         """The best first. Never empty, whatever the outcome."""
@@ -219,6 +223,10 @@ class DiagnoseResponse(_message.Message):
     @_builtins.property
     def leaves(self) -> _containers.RepeatedCompositeFieldContainer[Global___DiagnosedLeaf]:
         """Each leaf. Empty where there is none, or no single one can be told apart."""
+
+    @_builtins.property
+    def drift(self) -> _classification_pb2.DriftRanks:
+        """Of the leaf that speaks for the photo. Absent where the bundle has no drift reference."""
 
     def __init__(
         self,
@@ -238,10 +246,12 @@ class DiagnoseResponse(_message.Message):
         leaves: _abc.Iterable[Global___DiagnosedLeaf] | None = ...,
         sure_crop: _builtins.str = ...,
         sure_diseased: _builtins.bool = ...,
+        result_id: _builtins.str = ...,
+        drift: _classification_pb2.DriftRanks | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png", "_overlay_jpeg", b"_overlay_jpeg", "mask_png", b"mask_png", "overlay_jpeg", b"overlay_jpeg", "severity", b"severity"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png", "_overlay_jpeg", b"_overlay_jpeg", "drift", b"drift", "mask_png", b"mask_png", "overlay_jpeg", b"overlay_jpeg", "severity", b"severity"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png", "_overlay_jpeg", b"_overlay_jpeg", "doubt", b"doubt", "image_id", b"image_id", "leaves", b"leaves", "mask_png", b"mask_png", "model", b"model", "outcome", b"outcome", "overlay_jpeg", b"overlay_jpeg", "passes", b"passes", "predictions", b"predictions", "reason", b"reason", "severity", b"severity", "severity_failed", b"severity_failed", "severity_reason", b"severity_reason", "sure_crop", b"sure_crop", "sure_diseased", b"sure_diseased"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png", "_overlay_jpeg", b"_overlay_jpeg", "doubt", b"doubt", "drift", b"drift", "image_id", b"image_id", "leaves", b"leaves", "mask_png", b"mask_png", "model", b"model", "outcome", b"outcome", "overlay_jpeg", b"overlay_jpeg", "passes", b"passes", "predictions", b"predictions", "reason", b"reason", "result_id", b"result_id", "severity", b"severity", "severity_failed", b"severity_failed", "severity_reason", b"severity_reason", "sure_crop", b"sure_crop", "sure_diseased", b"sure_diseased"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__mask_png: _TypeAlias = _typing.Literal["mask_png"]  # noqa: Y015
     _WhichOneofArgType__mask_png: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png"]  # noqa: Y015

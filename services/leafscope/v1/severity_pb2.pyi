@@ -328,6 +328,7 @@ class MeasureResponse(_message.Message):
     OVERLAY_JPEG_FIELD_NUMBER: _builtins.int
     MASK_PNG_FIELD_NUMBER: _builtins.int
     LEAVES_FIELD_NUMBER: _builtins.int
+    RESULT_ID_FIELD_NUMBER: _builtins.int
     image_id: _builtins.str
     """As in the request."""
     severity_reason: _builtins.str
@@ -338,6 +339,8 @@ class MeasureResponse(_message.Message):
     """A palette image in the photo's proportions, and at its size up to 4096 pixels a side:
     0 background, 1 healthy leaf, 2 lesion.
     """
+    result_id: _builtins.str
+    """Finds this result in the server's log. The same photo with the same answer has the same id."""
     @_builtins.property
     def severity(self) -> Global___Severity:
         """All lesion area over all leaf area, of the leaves that were measured. Absent if none was."""
@@ -355,10 +358,11 @@ class MeasureResponse(_message.Message):
         overlay_jpeg: _builtins.bytes | None = ...,
         mask_png: _builtins.bytes | None = ...,
         leaves: _abc.Iterable[Global___MeasuredLeaf] | None = ...,
+        result_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png", "_overlay_jpeg", b"_overlay_jpeg", "mask_png", b"mask_png", "overlay_jpeg", b"overlay_jpeg", "severity", b"severity"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png", "_overlay_jpeg", b"_overlay_jpeg", "image_id", b"image_id", "leaves", b"leaves", "mask_png", b"mask_png", "overlay_jpeg", b"overlay_jpeg", "severity", b"severity", "severity_reason", b"severity_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png", "_overlay_jpeg", b"_overlay_jpeg", "image_id", b"image_id", "leaves", b"leaves", "mask_png", b"mask_png", "overlay_jpeg", b"overlay_jpeg", "result_id", b"result_id", "severity", b"severity", "severity_reason", b"severity_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__mask_png: _TypeAlias = _typing.Literal["mask_png"]  # noqa: Y015
     _WhichOneofArgType__mask_png: _TypeAlias = _typing.Literal["_mask_png", b"_mask_png"]  # noqa: Y015

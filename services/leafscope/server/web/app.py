@@ -25,7 +25,8 @@ from leafscope.server.web.bodies import body_of, watch_caller
 from leafscope.server.web.forms import Form, form_fields, read_form
 from leafscope.server.web.openapi import openapi
 from leafscope.server.web.tables import csv_of
-from leafscope.telemetry.observation import REQUEST_ID, count_outcomes, observed, request_id_in
+from leafscope.telemetry.observation import REQUEST_ID, observed, request_id_in
+from leafscope.telemetry.results import record_results
 from leafscope.v1.classification_pb2 import ClassifyRequest, DescribeModelRequest, ExplainRequest
 from leafscope.v1.gateway_pb2 import DiagnosePlantRequest, DiagnoseRequest
 from leafscope.v1.severity_pb2 import MeasureRequest
@@ -72,7 +73,7 @@ def web_app(api: LocalApi, admission: Admission, keys: ApiKeys) -> Starlette:
         async def call(request: Request, body: _Body) -> Response:
             message = (await read_form(request, body)).message(kind) if takes_photo else kind()
             request.state.image_id = getattr(message, "image_id", "")
-            count_outcomes(response := await run(request, handler, message))
+            record_results(response := await run(request, handler, message))
             return _json(response)
 
         guarded = _guarded(kind.DESCRIPTOR.name.removesuffix("Request"), call, admission, keys)

@@ -20,6 +20,7 @@ from leafscope.messages import results
 from leafscope.messages.images import opened
 from leafscope.messages.measurements import diagnose_response
 from leafscope.messages.options import classify_options, measure_options, region_of
+from leafscope.messages.result_ids import identify
 from leafscope.server.web.forms import Form
 from leafscope.server.web.lessons import bundle_zip, correction_in, lesson_text
 from leafscope.server.web.strokes import mask_of
@@ -27,7 +28,7 @@ from leafscope.severity.correction import Correction
 from leafscope.severity.service import SeverityMeter
 from leafscope.teaching.marked_leaves import Sample, samples_in
 from leafscope.teaching.masks import LESION
-from leafscope.telemetry.observation import count_outcomes
+from leafscope.telemetry.results import record_results
 from leafscope.v1.gateway_pb2 import DiagnosePlantRequest, DiagnoseRequest
 
 # What the network saw of each painted leaf stays in memory until the fit is done.
@@ -50,11 +51,13 @@ def diagnose(api: LocalApi, form: Form) -> dict[str, Any]:
         side = WORKING_SIDE * (2 if diagnosis.measured.leaves[1:] else 1)
         preview = jpeg(photo.cut(photo.frame, side)) if wants_preview else b""
 
-    count_outcomes(response := diagnose_response(diagnosis, request.image_id, options))
+    response = diagnose_response(diagnosis, request.image_id, options)
     if strokes:  # A table then shows that the figures are not the segmenter's alone.
         for measured in (response.severity, *(leaf.severity for leaf in response.leaves)):
             if measured.model:
                 measured.model += "+strokes"
+    identify(response, photo)
+    record_results(response)
     return {
         "diagnosis": json.loads(results.as_json(response)),
         "width": photo.frame.width,
