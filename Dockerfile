@@ -38,12 +38,12 @@ ARG HF_HUB_ETAG_TIMEOUT
 ENV HF_HUB_CACHE=/opt/leafscope/pretrained HF_HUB_DISABLE_TELEMETRY=1 RAY_USAGE_STATS_ENABLED=0
 # GKE mounts the GPU's driver here, and leaves it to the image to look.
 ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
-# The pretrained networks of the shipped recipe and of style transfer, so that pods download nothing.
+# Every pretrained network, so that pods can train, publish and transfer style with no downloads.
+COPY training/leafscope_training/networks/pretrained.txt ./
 RUN uv pip install --quiet -r pyproject.toml --extra train --extra tfserving ${GPU:+--extra=gpu} && \
-    for model in timm/efficientnet_lite0.ra_in1k@29046ba6cc39eacfd5c7e6ffc1ae6188cfaa7609 \
-        facebook/dinov2-small@ed25f3a31f01632728cabb09d1542f84ab7b0056 timm/vgg16.tv_in1k@main; do \
-        hf download --quiet "${model%@*}" config.json model.safetensors --revision "${model#*@}" || exit 1; \
-    done && \
+    while read -r repository revision _; do \
+        hf download --quiet "$repository" config.json model.safetensors --revision "$revision" || exit 1; \
+    done < pretrained.txt && \
     chown -R 10001 "$HF_HUB_CACHE" && find /tmp -mindepth 1 -delete
 COPY . .
 RUN uv pip install --quiet --no-deps . && \

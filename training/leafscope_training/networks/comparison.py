@@ -2,10 +2,10 @@
 
 import keras
 import numpy as np
-from huggingface_hub import hf_hub_download
 from keras import layers
 from safetensors.numpy import load_file
 
+from leafscope_training.networks.downloads import WEIGHTS, download
 from leafscope_training.networks.network import Network
 from leafscope_training.networks.pretrained import backbone, standardised
 
@@ -66,7 +66,7 @@ def _linear_probe(body: keras.Model, classes: int, dropout: float) -> Network:
 
 def _load_inception(body: keras.Model) -> None:
     """keras-hub has no converter for this network, so its layers are matched by their order."""
-    stored = load_file(hf_hub_download("timm/inception_v3.tv_in1k", "model.safetensors"))
+    stored = load_file(download("timm/inception_v3.tv_in1k") / WEIGHTS)
     units = [key.removesuffix(".conv.weight") for key in stored if key.endswith(".conv.weight")]
     # Keras makes them in alphabetical order, except that a 5x5 branch precedes the 3x3 one.
     units = sorted((u for u in units if "Aux" not in u), key=lambda u: u.replace("5x5", "2x2"))

@@ -6,15 +6,16 @@ import keras
 from keras import layers
 
 from leafscope.models.manifest import Encoder
+from leafscope_training.networks.downloads import PINS
 from leafscope_training.networks.network import Network
-from leafscope_training.networks.pretrained import REVISIONS, backbone, standardised
+from leafscope_training.networks.pretrained import backbone, standardised
 
 _REPOSITORY = "facebook/dinov2-small"
 ENCODER = Encoder(
     file="dinov2-small-224.tflite",
     input_size=224,
     repository=_REPOSITORY,
-    revision=REVISIONS[_REPOSITORY],
+    revision=PINS[_REPOSITORY].revision,
 )
 BLOCKS = (4, 8, 12)
 """The blocks whose outputs it gives. Early ones hold colour and texture, and late ones meaning."""
