@@ -1,13 +1,16 @@
-"""`leafscope serve`."""
+"""The `leafscope serve` command, which starts a server."""
 
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from typer import Argument, Option
 
 from leafscope.cli import options
 from leafscope.config.settings import PORTS, Backends, Listening
 from leafscope.errors import SetupError
+
+_Group = TypeVar("_Group", Backends, Listening)
 
 _LOOPBACK = "127.0.0.1"
 
@@ -95,25 +98,30 @@ def serve(
     style_network: options.StyleNetwork = "vgg16",
 ) -> None:
     """Serve gRPC, HTTP and the web page, all in one or a service at a time."""
-    given = {
-        "classification": (classification_server, classifier or tfserving),
-        "severity": (severity_server, finder or segmenter or rules),
-        "augmentation": (augmentation_server, generator),
+    settings = dict(locals())
+    own_models = {
+        "classification": classifier or tfserving,
+        "severity": finder or segmenter or rules,
+        "augmentation": generator,
     }
-    servers: dict[str, Any] = {}
-    for name, (address, own_model) in given.items():
-        if service == "gateway" or (address and not service):
-            servers[f"{name}_server"] = address or f"{_LOOPBACK}:{PORTS[name]}"
-            if own_model:
-                raise SetupError(f"give models and rules to the {name} service, not to the gateway")
+    for name, own_model in own_models.items():
+        option = f"{name}_server"
+        if service == "gateway":
+            settings[option] = settings[option] or f"{_LOOPBACK}:{PORTS[name]}"
+        elif service:  # Only a gateway calls other services.
+            settings[option] = None
+        if settings[option] and own_model:
+            raise SetupError(f"give models and rules to the {name} service, not to the gateway")
     if classifier and tfserving:
         raise SetupError("TF Serving has its own classifier; publish yours with `leafscope export`")
     if mutual_tls and not tls:
         raise SetupError("--mutual-tls needs --tls")
-    if http_port is None:  # Two servers given different ports must not meet on this one.
-        http_port = PORTS["http"] if port is None else 0
     name = service or "gateway"
-    port = PORTS[name] if port is None else port
+    if http_port is None:  # Two servers given different ports must not meet on this one.
+        settings["http_port"] = PORTS["http"] if port is None else 0
+    if port is None:
+        settings["port"] = PORTS[name]
+    settings["find_leaves"] = service != "classification"
 
     import uvloop
 
@@ -122,29 +130,9 @@ def serve(
 
     logs.start_logging(log_level)
     traces.start_tracing(name)
-    backends = Backends(
-        finder=finder,
-        classifier=classifier,
-        segmenter=segmenter,
-        rules=rules,
-        generator=generator,
-        style_network=style_network,
-        tfserving=tfserving,
-        tfserving_model=tfserving_model,
-        tls=backend_tls,
-        find_leaves=service != "classification",
-        **servers,
-    )
-    listening = Listening(
-        host=host,
-        port=port,
-        http_port=http_port,
-        metrics_port=metrics_port,
-        queue=queue,
-        max_upload_mb=max_upload_mb,
-        upload_timeout=upload_timeout,
-        api_keys=api_keys,
-        tls=tls,
-        mutual_tls=mutual_tls,
-    )
-    uvloop.run(process.serve(name, backends, listening))
+    uvloop.run(process.serve(name, _filled(Backends, settings), _filled(Listening, settings)))
+
+
+def _filled(kind: type[_Group], settings: dict[str, Any]) -> _Group:
+    """Make a dataclass from the settings that have its fields' names."""
+    return kind(**{field.name: settings[field.name] for field in fields(kind)})

@@ -1,4 +1,7 @@
-"""Where the models and services are, and how a server listens."""
+"""Where the models and services are, and how a server listens.
+
+Each field is filled from the option of `leafscope serve` that has its name.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,7 +31,7 @@ class Backends:
     classification_server: str | None = None
     severity_server: str | None = None
     augmentation_server: str | None = None
-    tls: Path | None = None
+    backend_tls: Path | None = None
     find_leaves: bool = True
     """False in a stand-alone classification service, which classifies each photo whole."""
 

@@ -8,7 +8,7 @@ from contextvars import copy_context
 from functools import cache, cached_property, partial
 from typing import Any, TypeVar
 
-import joblib
+import loky
 
 from leafscope.execution import calls
 
@@ -21,7 +21,7 @@ _AHEAD_A_THREAD = 16
 
 def usable_cores() -> int:
     """Count the cores that this process may use, within its container's CPU limit."""
-    return int(joblib.cpu_count())
+    return int(loky.cpu_count())
 
 
 def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:

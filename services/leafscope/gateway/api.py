@@ -66,7 +66,7 @@ class LocalApi:
     @LoadedOnce
     def classification(self) -> ClassificationBackend:
         if address := self._backends.classification_server:
-            return RemoteClassification(address, self._backends.tls)
+            return RemoteClassification(address, self._backends.backend_tls)
         if address := self._backends.tfserving:
             extras.require_extra("tfserving", "classifying through TF Serving")
             from leafscope.classification.served import ServedClassifier
@@ -78,7 +78,7 @@ class LocalApi:
     @LoadedOnce
     def severity(self) -> SeverityBackend:
         if address := self._backends.severity_server:
-            return RemoteSeverity(address, self._backends.tls)
+            return RemoteSeverity(address, self._backends.backend_tls)
         return SeverityMeter.load(
             self._backends.segmenter, self._backends.rules, self._backends.finder
         )
@@ -86,7 +86,7 @@ class LocalApi:
     @LoadedOnce
     def augmentation(self) -> AugmentationBackend:
         if address := self._backends.augmentation_server:
-            return RemoteAugmentation(address, self._backends.tls)
+            return RemoteAugmentation(address, self._backends.backend_tls)
         return Augmenter(Generator.load(self._backends.generator), self._backends.style_network)
 
     @LoadedOnce

@@ -1,9 +1,10 @@
 """Calling another process: deadlines and headers passed on, and statuses as our errors."""
 
 import logging
-import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from queue import SimpleQueue
+from threading import TIMEOUT_MAX
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 import grpc
@@ -75,23 +76,23 @@ class Connection:
         call.ended.add_done_callback(lambda _: stream.cancel())
         if due:
             stream.add_done_callback(lambda _: due.put(None))
+        # gRPC has no timeout for one message, so a thread reads them while this one waits.
+        reader = ThreadPoolExecutor(1, "stream")
         try:
             while True:
                 if due:
                     due.get()
-                watchdog = threading.Timer(self._timeout, stream.cancel)
-                watchdog.start()
-                try:
-                    message = next(stream, None)
-                finally:
-                    watchdog.cancel()
-                if message is None:
+                reading = reader.submit(next, stream, None)
+                if wait([reading], min(self._timeout, TIMEOUT_MAX)).not_done:
+                    stream.cancel()
+                if (message := reading.result()) is None:
                     return
                 yield message
         except grpc.RpcError as error:
             raise self._ours(error, self._timeout) from error
         finally:
             stream.cancel()
+            reader.shutdown(wait=False)
 
     def metadata(self, call: calls.Call) -> Headers:
         """The headers to send, which include the API key of the call being served."""
