@@ -35,6 +35,27 @@ def test_every_form_of_a_photo_gives_the_same_answer(where):
     assert sideways.getexif()[0x0112] == 6
 
 
+def test_photos_take_the_names_that_the_caller_gives(where):
+    with Client(where) as client:
+        assert client.classify(SAMPLE, image_id="mine", fast=True).image_id == "mine"
+        named = [("a", SAMPLE.read_bytes()), ("b", b""), SAMPLE]
+        answers = list(client.diagnose_many(named, fast=True))
+    assert [each.image_id for each in answers] == ["a", "b", str(SAMPLE)]
+    assert "b is empty" in answers[1].error.message
+
+
+def test_bad_arguments_are_refused_before_anything_is_sent(address):
+    with Client(address) as client:
+        with pytest.raises(TypeError, match="'dpi'"):
+            client.classify(SAMPLE, dpi=300)
+        with pytest.raises(InvalidInputError, match="request id"):
+            client.classify(SAMPLE, request_id="two\nlines")
+        with pytest.raises(InvalidInputError, match="is no photo"):
+            client.classify(None)
+    with pytest.raises(TypeError, match="'apikey'"):
+        Client(address, apikey="k")
+
+
 def test_an_array_of_floats_is_refused(client):
     with pytest.raises(InvalidInputError, match="give uint8 RGB"):
         client.diagnose(read(SAMPLE) / 255)

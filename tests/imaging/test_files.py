@@ -3,7 +3,8 @@ import os
 import pytest
 
 from leafscope.errors import InvalidInputError
-from leafscope.imaging.files import PhotoFinder, printable, read_bytes
+from leafscope.imaging.files import PhotoFinder
+from leafscope.storage.inputs import printable, read_bytes
 
 
 def test_a_folder_is_searched_once_in_order_and_other_files_are_counted(tmp_path):

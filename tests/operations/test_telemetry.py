@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,7 @@ from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_serv
 
 from calls import post
 from drawing import SAMPLE, encoded
-from leafscope.client import Outcome
+from leafscope.client import AsyncClient, Client, Outcome
 from leafscope.v1.gateway_pb2 import DiagnoseRequest
 from leafscope.v1.gateway_pb2_grpc import GatewayServiceStub
 from processes import split_servers
@@ -57,6 +58,9 @@ def told(tmp_path_factory):
             f"{processes['gateway'].url}/v1/classify", headers={"x-api-key": KEY}, **dark
         ).json()
         later_metrics = scraped(processes["gateway"])
+        address = processes["gateway"].address
+        Client(address, api_key=KEY).describe_model(request_id="r-2")
+        asyncio.run(AsyncClient(address, api_key=KEY).describe_model(request_id="r-3"))
         for process in processes.values():
             process.terminate()
         logs = {name: process.log() for name, process in processes.items()}
@@ -102,6 +106,11 @@ def test_one_request_id_runs_through_every_services_json_log(told):
         assert {line["code"] for line in calls if line["request_id"] == "r-1"} == {"OK"}
     assert ("x-request-id", "r-1") in told.call.trailing_metadata()
     assert told.refused.headers["x-request-id"] in told.logs["gateway"]
+
+
+def test_both_clients_send_the_callers_request_id(told):
+    lines = [json.loads(line) for line in told.logs["classification"].splitlines()]
+    assert [x["request_id"] for x in lines if x.get("method") == "DescribeModel"] == ["r-2", "r-3"]
 
 
 def test_one_trace_spans_the_services(told):

@@ -1,14 +1,13 @@
 """The limits on one augmentation request, and the check that enforces them."""
 
 from leafscope.errors import InvalidInputError
-from leafscope.imaging.pixels import WORKING_SIDE
 
 MOST_PHOTOS = {"basic": 1000, "dcgan": 1000, "style": 100}
 MOST_STYLES = 16
 SLOWEST_SECONDS = 600
 """How long to wait for one photo. Style transfer is slow, and gives way to diagnoses."""
 _MOST_STEPS = 200
-_LEAST_SIDE = 32
+_LEAST_SIDE, _MOST_SIDE = 32, 1024
 
 
 def method_named(name: str) -> str:
@@ -24,7 +23,7 @@ def check(method: str, *, count: int, seed: int, steps: int, size: int, styles: 
         ("count", count, 1, MOST_PHOTOS[method_named(method)]),
         ("seed", seed, 0, 2**32 - 1),
         ("steps", steps or 1, 1, _MOST_STEPS),
-        ("size", size or _LEAST_SIDE, _LEAST_SIDE, WORKING_SIDE),
+        ("size", size or _LEAST_SIDE, _LEAST_SIDE, _MOST_SIDE),
         ("the number of styles", styles, 0, MOST_STYLES),
     ):
         if not least <= value <= most:

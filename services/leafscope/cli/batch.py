@@ -32,7 +32,8 @@ from leafscope.errors import (
 from leafscope.execution.parallel import in_parallel
 from leafscope.imaging.files import PhotoFinder
 from leafscope.imaging.pages import Page, pages_of
-from leafscope.messages.results import Result, refusal
+from leafscope.messages.refusals import refusal
+from leafscope.messages.results import Result
 from leafscope.v1.gateway_pb2 import DiagnoseResponse, Refusal
 
 PhotoOrPage: TypeAlias = str | Page

@@ -1,51 +1,136 @@
 """The client for asyncio."""
 
-import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
-from typing import Any, ParamSpec, Self, TypeVar
+from asyncio import to_thread
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Self, Unpack
 
-from leafscope.client.client import Client
-
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
+from leafscope.client import requests, rpcs
+from leafscope.client.batches import Photos, PhotoStream, PlantPhotos
+from leafscope.client.local import AsyncLocal
+from leafscope.client.options import (
+    AugmentOptions,
+    ClassifyOptions,
+    ClientOptions,
+    DiagnoseOptions,
+    ExplainOptions,
+    MeasureOptions,
+    check_names,
+)
+from leafscope.client.photos import PhotoInput
+from leafscope.client.remote import AsyncRemote
+from leafscope.client.server import Server
+from leafscope.v1.augmentation_pb2 import AugmentResponse
+from leafscope.v1.classification_pb2 import (
+    ClassifyResponse,
+    DescribeModelRequest,
+    DescribeModelResponse,
+    ExplainResponse,
+)
+from leafscope.v1.gateway_pb2 import DiagnosePlantResponse, DiagnoseResponse, Refusal
+from leafscope.v1.severity_pb2 import MeasureResponse
 
 
 class AsyncClient:
-    """Takes `Client`'s arguments and has its methods. Files, models and calls stay off the loop."""
+    """Has the arguments and methods of `Client`, for `await` and `async for`.
 
-    def __init__(self, server: str | None = None, **options: Any) -> None:
-        client = Client(server, **options)
-        self.diagnose = _awaitable(client.diagnose)
-        self.diagnose_many = _async_iterable(client.diagnose_many)
-        self.diagnose_plant = _awaitable(client.diagnose_plant)
-        self.classify = _awaitable(client.classify)
-        self.measure = _awaitable(client.measure)
-        self.explain = _awaitable(client.explain)
-        self.augment = _async_iterable(client.augment)
-        self.describe_model = _awaitable(client.describe_model)
-        self.close = _awaitable(client.close)
+    Calls to a server use `grpc.aio`, so cancelling a task cancels its call there too. Files and
+    models stay off the event loop.
+    """
+
+    def __init__(self, server: str | None = None, **options: Unpack[ClientOptions]) -> None:
+        check_names(options, ClientOptions)
+        self._api = AsyncRemote(Server(server, options)) if server else AsyncLocal(options)
+
+    async def diagnose(
+        self,
+        photo: PhotoInput,
+        *,
+        image_id: str = "",
+        request_id: str = "",
+        **options: Unpack[DiagnoseOptions],
+    ) -> DiagnoseResponse:
+        """Find each leaf, name its crop and disease, and measure and grade its lesions."""
+        request = await to_thread(requests.diagnose, photo, image_id, options)
+        return await self._api.call(rpcs.DIAGNOSE, request, request_id)
+
+    async def diagnose_many(
+        self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseOptions]
+    ) -> AsyncGenerator[DiagnoseResponse | Refusal]:
+        """Diagnose on every core, or over one stream, in order. A bad photo stops nothing."""
+        stream = PhotoStream(photos, options)
+        async with aclosing(self._api.diagnose_many(stream.requests(), request_id)) as answers:
+            async for answer in answers:
+                yield stream.result_of(answer)
+        stream.finish()
+
+    async def diagnose_plant(
+        self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseOptions]
+    ) -> DiagnosePlantResponse:
+        """Give one answer from up to ten photos of one plant, with each photo's own beside it."""
+        plant = await to_thread(PlantPhotos, photos, options)
+        return plant.result_of(await self._api.call(rpcs.DIAGNOSE_PLANT, plant.request, request_id))
+
+    async def classify(
+        self,
+        photo: PhotoInput,
+        *,
+        image_id: str = "",
+        request_id: str = "",
+        **options: Unpack[ClassifyOptions],
+    ) -> ClassifyResponse:
+        """Only name the crop and disease."""
+        request = await to_thread(requests.classify, photo, image_id, options)
+        return await self._api.call(rpcs.CLASSIFY, request, request_id)
+
+    async def measure(
+        self,
+        photo: PhotoInput,
+        *,
+        image_id: str = "",
+        request_id: str = "",
+        **options: Unpack[MeasureOptions],
+    ) -> MeasureResponse:
+        """Only find each leaf, and measure and grade its lesions."""
+        request = await to_thread(requests.measure, photo, image_id, options)
+        return await self._api.call(rpcs.MEASURE, request, request_id)
+
+    async def explain(
+        self,
+        photo: PhotoInput,
+        *,
+        image_id: str = "",
+        request_id: str = "",
+        **options: Unpack[ExplainOptions],
+    ) -> ExplainResponse:
+        """Map the parts of the photo that the classifier looks at."""
+        request = await to_thread(requests.explain, photo, image_id, options)
+        return await self._api.call(rpcs.EXPLAIN, request, request_id)
+
+    async def augment(
+        self,
+        photo: PhotoInput | None = None,
+        *,
+        image_id: str = "",
+        request_id: str = "",
+        **options: Unpack[AugmentOptions],
+    ) -> AsyncGenerator[AugmentResponse]:
+        """Make new photos from this one or, with `dcgan`, from a label alone."""
+        request = await to_thread(requests.augment, photo, image_id, options)
+        async with aclosing(self._api.stream(rpcs.AUGMENT, request, request_id)) as responses:
+            async for response in responses:
+                yield response
+
+    async def describe_model(self, *, request_id: str = "") -> DescribeModelResponse:
+        """The classifier in use, with its labels."""
+        return await self._api.call(rpcs.DESCRIBE, DescribeModelRequest(), request_id)
+
+    async def close(self) -> None:
+        """Release the connection, if there is one."""
+        await self._api.close()
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
-
-
-def _awaitable(
-    method: Callable[_Arguments, _Result],
-) -> Callable[_Arguments, Coroutine[None, None, _Result]]:
-    return lambda *args, **kwargs: asyncio.to_thread(method, *args, **kwargs)
-
-
-def _async_iterable(
-    method: Callable[_Arguments, Iterator[_Result]],
-) -> Callable[_Arguments, AsyncIterator[_Result]]:
-    async def results(
-        *args: _Arguments.args, **kwargs: _Arguments.kwargs
-    ) -> AsyncIterator[_Result]:
-        source = method(*args, **kwargs)
-        while (result := await asyncio.to_thread(lambda: next(source, None))) is not None:
-            yield result
-
-    return results

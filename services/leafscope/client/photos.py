@@ -2,42 +2,60 @@
 
 import os
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
-import numpy as np
-import PIL.Image
-
+from leafscope.config.extras import require_models
 from leafscope.errors import InvalidInputError
-from leafscope.imaging import Pixels
-from leafscope.imaging.decoding import from_memory
-from leafscope.imaging.files import check_size, printable, read_bytes
-from leafscope.imaging.pages import Page
-from leafscope.messages.images import raw_image
+from leafscope.storage.inputs import check_size, printable, read_bytes
 
-PhotoInput: TypeAlias = str | os.PathLike[str] | bytes | PIL.Image.Image | Pixels | Page
-"""A file's path or content, a Pillow image, a uint8 array in RGB order (not OpenCV's BGR), or one
-page of a TIFF. An image or an array keeps its full size. It may have been resized, so it gets areas
-only from a scale that the caller gives."""
+
+class Picture(Protocol):
+    """A Pillow image, or a NumPy array of uint8 in RGB order (not OpenCV's BGR)."""
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]: ...
+
+
+@runtime_checkable
+class TiffPage(Protocol):
+    """One page of a file that has several, as the command reads them."""
+
+    @property
+    def number(self) -> int: ...
+
+    def content(self, name: str) -> bytes: ...
+
+
+PhotoInput: TypeAlias = str | os.PathLike[str] | bytes | Picture | TiffPage
+"""A file's path or content, a picture in memory, or one page of a TIFF. A picture keeps its full
+size. It may have been resized, so it gets areas only from a scale that the caller gives."""
 
 
 def name_of(photo: PhotoInput) -> str:
-    """The photo's `image_id`. Only a path or a page has one."""
-    if isinstance(photo, Page):
-        return printable(str(photo))
-    return printable(photo) if isinstance(photo, str | os.PathLike) else ""
+    """The photo's own `image_id`. Only a path or a page has one."""
+    if isinstance(photo, str | os.PathLike):
+        return printable(photo)
+    return printable(str(photo)) if isinstance(photo, TiffPage) else ""
 
 
-def image_fields(photo: PhotoInput) -> dict[str, Any]:
-    """A request's `image` and `image_id`."""
-    if isinstance(photo, PIL.Image.Image | np.ndarray):
-        return {"image": raw_image(from_memory(photo))}
+def image_fields(photo: PhotoInput, image_id: str = "") -> dict[str, Any]:
+    """A request's `image`, and its `image_id`, which is by default the photo's own."""
+    image_id = printable(image_id) or name_of(photo)
+    return {"image": _image(photo, image_id or "the photo"), "image_id": image_id}
+
+
+def _image(photo: PhotoInput, name: str) -> object:
+    # An `Image` message would be one more copy of a file that may have hundreds of megabytes.
     if isinstance(photo, bytes | bytearray):
-        check_size(len(photo), "the photo")
-        return {"image": {"content": bytes(photo)}}
-    if not (name := name_of(photo)):
-        raise InvalidInputError(
-            f"{photo!r:.50} is no photo; give a path, bytes, an image or an array"
-        )
-    content = photo.content(name) if isinstance(photo, Page) else read_bytes(Path(photo), name)
-    # An `Image` message here would be one more copy of a file that may have hundreds of megabytes.
-    return {"image": {"content": content}, "image_id": name}
+        check_size(len(photo), name)
+        return {"content": bytes(photo)}
+    if isinstance(photo, str | os.PathLike) and photo:
+        return {"content": read_bytes(Path(photo), name)}
+    if isinstance(photo, TiffPage):
+        return {"content": photo.content(name)}
+    if hasattr(type(photo), "__array_interface__"):  # Asking a Pillow image itself would copy it.
+        require_models("sending an image or an array, and not a file's path or bytes,")
+        from leafscope.messages.images import picture_message
+
+        return picture_message(photo)
+    raise InvalidInputError(f"{photo!r:.50} is no photo; give a path, bytes, an image or an array")

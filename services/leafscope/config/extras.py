@@ -15,3 +15,11 @@ def require_extra(extra: str, what: str = "this command") -> None:
     if not all(map(find_spec, _MODULES[extra])):
         command = f'pip install -c constraints.txt ".[{extra}]"'
         raise SetupError(f"{what} needs the {extra} extra; in a clone, run: {command}")
+
+
+def require_models(what: str) -> None:
+    """Raise an error that says what to install, if only the client is installed."""
+    if not find_spec("leafscope.models"):
+        raise SetupError(
+            f"{what} needs all of Leafscope; uninstall leafscope-client, and install leafscope"
+        )

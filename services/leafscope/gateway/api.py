@@ -10,6 +10,7 @@ from leafscope.config import extras
 from leafscope.config.settings import Backends
 from leafscope.domain.diagnoses import Diagnosis
 from leafscope.domain.findings import ClassifyOptions
+from leafscope.domain.limits import check_photo_count
 from leafscope.errors import DeadlineError, InvalidInputError, OverloadedError, UnavailableError
 from leafscope.execution.parallel import LoadedOnce, in_parallel
 from leafscope.execution.retrying import RetryPolicy
@@ -22,8 +23,8 @@ from leafscope.messages import findings, leaves
 from leafscope.messages.images import array_of, opened
 from leafscope.messages.measurements import diagnose_response, measure_response
 from leafscope.messages.options import classify_options, measure_options, region_of
+from leafscope.messages.refusals import refusal
 from leafscope.messages.result_ids import identify, identify_plant
-from leafscope.messages.results import refusal
 from leafscope.severity.service import SeverityMeter
 from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse
 from leafscope.v1.classification_pb2 import (
@@ -53,8 +54,6 @@ from leafscope.v1.severity_pb2 import (
     SegmentLeafRequest,
     SegmentLeafResponse,
 )
-
-MOST_PHOTOS_OF_A_PLANT = 10
 
 
 class LocalApi:
@@ -207,11 +206,3 @@ def _plant_options(request: DiagnosePlantRequest) -> ClassifyOptions:
             "give every photo of a plant the same crop, fast and max_predictions"
         )
     return options
-
-
-def check_photo_count(count: int) -> None:
-    """Refuse too few or too many photos for one plant."""
-    if not 1 <= count <= MOST_PHOTOS_OF_A_PLANT:
-        raise InvalidInputError(
-            f"one plant takes from 1 to {MOST_PHOTOS_OF_A_PLANT} photos, not {count}"
-        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from leafscope.errors import InvalidInputError
 from leafscope.execution import calls
 from leafscope.execution.memory import MemoryPool
 from leafscope.imaging.costs import MAX_MEMORY
-from leafscope.imaging.decoding import memory_needed, open_photo
+from leafscope.imaging.decoding import from_memory, memory_needed, open_photo
 from leafscope.imaging.photo import Photo
 from leafscope.imaging.pixels import Pixels
 from leafscope.v1.image_pb2 import Image, RawPixels
@@ -59,3 +60,8 @@ def raw_pixels(pixels: Pixels) -> RawPixels:
 def raw_image(pixels: Pixels) -> Image:
     """A photo that the receiver need not decode."""
     return Image(pixels=raw_pixels(pixels))
+
+
+def picture_message(picture: Any) -> Image:
+    """A Pillow image or a NumPy array as a message, at its full size."""
+    return raw_image(from_memory(picture))

@@ -1,11 +1,9 @@
-"""Converts between a caller's options and the fields of a request."""
-
-from typing import Any
+"""Reads a caller's options from the fields of a request."""
 
 from leafscope.domain.findings import ClassifyOptions
 from leafscope.domain.options import MeasureOptions
 from leafscope.imaging.boxes import Box
-from leafscope.messages.leaves import box_message, box_of
+from leafscope.messages.leaves import box_of
 from leafscope.v1.classification_pb2 import (
     ClassifyRequest,
     ClassifySpecimenRequest,
@@ -40,14 +38,3 @@ def measure_options(request: DiagnoseRequest | MeasureRequest) -> MeasureOptions
 def region_of(request: DiagnoseRequest | MeasureRequest | ClassifyRequest) -> Box | None:
     """The part of the photo that a request asks about, if it is not all of it."""
     return box_of(request.region) if request.HasField("region") else None
-
-
-def measure_fields(options: MeasureOptions) -> dict[str, Any]:
-    """The request fields that `measure_options` reads."""
-    return {
-        "region": options.region and box_message(options.region),
-        "scale": {"dpi": options.dpi, "reference_cm2": options.reference_cm2},
-        "include_overlay": options.include_overlay,
-        "include_mask": options.include_mask,
-        "include_lesions": options.include_lesions,
-    }

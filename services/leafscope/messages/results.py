@@ -6,11 +6,10 @@ from typing import TypeAlias
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-from leafscope.errors import LeafscopeError
 from leafscope.severity.rules import STAGES
 from leafscope.storage.tables import Cells
 from leafscope.v1.classification_pb2 import ClassifyResponse, ExplainResponse, Outcome
-from leafscope.v1.gateway_pb2 import DiagnosedLeaf, DiagnoseResponse, Error, Refusal
+from leafscope.v1.gateway_pb2 import DiagnosedLeaf, DiagnoseResponse, Refusal
 from leafscope.v1.leaf_pb2 import Box
 from leafscope.v1.severity_pb2 import MeasuredLeaf, MeasureResponse, Stage
 
@@ -49,13 +48,6 @@ LESION_COLUMNS = ("image_id", "leaf", "lesion", *_BOX, "percent", "area_cm2")
 def leaf_columns(photo_columns: tuple[str, ...]) -> tuple[str, ...]:
     """The columns of the table of leaves that goes with a table of photos."""
     return ("image_id", "leaf", *_BOX, *photo_columns[1:])
-
-
-def refusal(image_id: str, error: LeafscopeError) -> Refusal:
-    """An error as a result."""
-    return Refusal(
-        image_id=image_id, error=Error(code=error.code, message=str(error), reason=error.reason)
-    )
 
 
 def as_json(result: Message, sort_keys: bool = False) -> str:

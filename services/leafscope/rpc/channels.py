@@ -54,6 +54,8 @@ PINGS = (
 class Channel:
     """Reopens itself when its certificates change. Calls in progress end on the old channel."""
 
+    _library: Any = grpc
+
     def __init__(self, address: str, tls: Tls, options: tuple[tuple[str, int], ...] = ()) -> None:
         self._address, self._options = address, [*_OPTIONS, *options]
         self._certificates = Reloading(
@@ -90,6 +92,15 @@ class Channel:
         self._stubs = dict[object, Any]()
         if isinstance(certificates, Certificates):
             credentials = certificates.for_channel()
-            self._channel = grpc.secure_channel(self._address, credentials, self._options)
+            self._channel = self._library.secure_channel(self._address, credentials, self._options)
         else:
-            self._channel = grpc.insecure_channel(self._address, self._options)
+            self._channel = self._library.insecure_channel(self._address, self._options)
+
+
+class AsyncChannel(Channel):
+    """Gives `grpc.aio` stubs. Make it, use it and close it on one event loop."""
+
+    _library = grpc.aio
+
+    async def aclose(self) -> None:
+        await self._channel.close()

@@ -41,18 +41,18 @@ class Connection:
     def __init__(
         self, name: str, channel: Channel, timeout: float = DEFAULT_TIMEOUT, headers: Headers = ()
     ) -> None:
-        self._name, self._timeout, self._headers = name, timeout, headers
+        self._name, self.timeout, self._headers = name, timeout, headers
         self._channel, self.stub, self.close = channel, channel.stub, channel.close
 
     def call(self, method: Method[_Request, _Response], request: _Request) -> _Response:
         calls.stop_if_abandoned()
         call = calls.current()
         # Early enough to tell our own caller which service failed.
-        timeout = min(self._timeout, 0.9 * call.seconds_left)
+        timeout = min(self.timeout, 0.9 * call.seconds_left)
         try:
             return method(request, timeout=timeout, metadata=self.metadata(call))
         except grpc.RpcError as error:
-            raise self._ours(error, timeout) from error
+            raise self.error_for(error, timeout) from error
 
     def exchange(self, method: Method[Any, Any], requests: Iterator[object]) -> Iterator[Any]:
         """One answer for each request. The wait for the caller's next request is not timed."""
@@ -83,13 +83,13 @@ class Connection:
                 if due:
                     due.get()
                 reading = reader.submit(next, stream, None)
-                if wait([reading], min(self._timeout, TIMEOUT_MAX)).not_done:
+                if wait([reading], min(self.timeout, TIMEOUT_MAX)).not_done:
                     stream.cancel()
                 if (message := reading.result()) is None:
                     return
                 yield message
         except grpc.RpcError as error:
-            raise self._ours(error, self._timeout) from error
+            raise self.error_for(error, self.timeout) from error
         finally:
             stream.cancel()
             reader.shutdown(wait=False)
@@ -98,19 +98,23 @@ class Connection:
         """The headers to send, which include the API key of the call being served."""
         return (*self._headers, *call.headers().items())
 
-    def _ours(self, error: grpc.RpcError, timeout: float) -> LeafscopeError:
+    def error_for(self, error: grpc.RpcError, timeout: float) -> LeafscopeError:
+        """Our error for a failed call that had this many seconds."""
         code, details = error.code(), error.details() or ""
         sent = error_in(error)
         if code in (grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED):
-            late = f"{self._name} did not answer in {timeout:.3g} s"
             if calls.serving.get(None):  # To a server's own caller, a slow backend is down.
-                return UnavailableError(late)
-            return sent or DeadlineError(late)
+                return UnavailableError(str(self.late(timeout)))
+            return sent or self.late(timeout)
         if code == grpc.StatusCode.UNIMPLEMENTED:
             return UnavailableError(f"{self._name} does not serve this call; check the address")
         if code == grpc.StatusCode.UNAVAILABLE and not sent:
             self._channel.look_up_again()
         return sent or self.foreign(code, details)
+
+    def late(self, timeout: float) -> DeadlineError:
+        """The error for an answer that did not come in time."""
+        return DeadlineError(f"{self._name} did not answer in {timeout:.3g} s")
 
     def foreign(self, code: grpc.StatusCode, details: str) -> LeafscopeError:
         """The error for a status that no Leafscope server chose."""

@@ -10,13 +10,15 @@ from google.protobuf.message import DecodeError
 
 from leafscope.errors import InvalidInputError, LeafscopeError
 from leafscope.execution.calls import CallerLeftError
-from leafscope.rpc.statuses import STATUSES, trailers_of
+from leafscope.rpc.request_ids import REQUEST_ID
+from leafscope.rpc.statuses import STATUSES
 from leafscope.security.keys import ApiKeys
 from leafscope.server.admission import Admission, Reserve
 from leafscope.server.interruption import unless_interrupted
 from leafscope.server.streams import Streamed
+from leafscope.server.trailers import trailers_of
 from leafscope.server.uploads import Context, Uploads
-from leafscope.telemetry.observation import REQUEST_ID, observed, request_id_in
+from leafscope.telemetry.observation import observed, request_id_in
 from leafscope.telemetry.results import record_results
 
 _KEY_CHECK_SECONDS = 0.5

@@ -7,7 +7,7 @@ from leafscope.augmentation.limits import method_named
 from leafscope.errors import InvalidInputError
 from leafscope.execution.retrying import RetryPolicy
 from leafscope.gateway.api import LocalApi
-from leafscope.messages.results import refusal
+from leafscope.messages.refusals import refusal
 from leafscope.server.admission import Admission
 from leafscope.server.streams import Receive, Streamed
 from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse

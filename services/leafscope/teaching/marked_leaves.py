@@ -13,12 +13,13 @@ from leafscope.errors import InvalidInputError
 from leafscope.execution.parallel import in_parallel
 from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.decoding import open_photo
-from leafscope.imaging.files import PhotoFinder, printable, read_bytes
+from leafscope.imaging.files import PhotoFinder
 from leafscope.imaging.pixels import Mask, resize_mask
 from leafscope.leaves.cutting import CutLeaf, SearchedPhoto
 from leafscope.leaves.finder import Finder
 from leafscope.severity.scores import LeafScores
 from leafscope.severity.segmentation import Segmenter
+from leafscope.storage.inputs import printable, read_bytes
 from leafscope.storage.tables import read_table
 from leafscope.teaching.masks import LESION, MASK_SUFFIX, UNMARKED, read_mask
 

@@ -14,12 +14,11 @@ from opentelemetry import propagate, trace
 from leafscope.errors import for_caller
 from leafscope.execution import calls
 from leafscope.execution.memory import MemoryPool
+from leafscope.rpc.request_ids import REQUEST_ID, is_usable_id
 from leafscope.rpc.statuses import STATUSES
 from leafscope.security.keys import KEY_HEADERS
 from leafscope.telemetry import logs, metrics
 
-REQUEST_ID = "x-request-id"
-_USABLE_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 _PRINTABLE = re.compile(r"[ -~]+")
 _log = logging.getLogger("leafscope.execution.calls")
 _tracer = trace.get_tracer("leafscope")
@@ -28,7 +27,7 @@ _tracer = trace.get_tracer("leafscope")
 def request_id_in(headers: Mapping[str, str]) -> str:
     """The caller's own id for the call, or a new one."""
     given = headers.get(REQUEST_ID, "")
-    return given if _USABLE_ID.fullmatch(given) else uuid.uuid4().hex
+    return given if is_usable_id(given) else uuid.uuid4().hex
 
 
 @contextmanager

@@ -18,12 +18,12 @@ from leafscope.execution.parallel import in_parallel, usable_cores
 from leafscope.gateway.diagnosis import Pipeline
 from leafscope.imaging import Pixels, read, resize
 from leafscope.imaging.decoding import open_photo
-from leafscope.imaging.files import read_bytes
 from leafscope.imaging.photo import Photo
 from leafscope.models.bundle import Bundle
 from leafscope.models.litert import LiteRTRuntime
 from leafscope.models.runtime import Floats, Runtime
 from leafscope.severity.service import SeverityMeter
+from leafscope.storage.inputs import read_bytes
 from leafscope_training.classification.scored import Novelty, novelty_of
 from leafscope_training.classification.views import given_mask
 from leafscope_training.dataset.manifest import LabelledPhoto

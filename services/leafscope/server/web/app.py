@@ -17,6 +17,8 @@ from swagger_ui_bundle import swagger_ui_path
 from leafscope.errors import DeadlineError, LeafscopeError, UnauthenticatedError
 from leafscope.gateway.api import LocalApi
 from leafscope.messages import results
+from leafscope.messages.refusals import refusal
+from leafscope.rpc.request_ids import REQUEST_ID
 from leafscope.security.keys import ApiKeys
 from leafscope.server.admission import Admission
 from leafscope.server.interruption import unless_interrupted
@@ -25,7 +27,7 @@ from leafscope.server.web.bodies import body_of, watch_caller
 from leafscope.server.web.forms import Form, form_fields, read_form
 from leafscope.server.web.openapi import openapi
 from leafscope.server.web.tables import csv_of
-from leafscope.telemetry.observation import REQUEST_ID, observed, request_id_in
+from leafscope.telemetry.observation import observed, request_id_in
 from leafscope.telemetry.results import record_results
 from leafscope.v1.classification_pb2 import ClassifyRequest, DescribeModelRequest, ExplainRequest
 from leafscope.v1.gateway_pb2 import DiagnosePlantRequest, DiagnoseRequest
@@ -130,7 +132,7 @@ def _guarded(
 
 
 def _refusal(image_id: str, error: LeafscopeError) -> Response:
-    response = _json(results.refusal(image_id, error), _HTTP_STATUSES.get(error.code, 500))
+    response = _json(refusal(image_id, error), _HTTP_STATUSES.get(error.code, 500))
     if isinstance(error, UnauthenticatedError):  # For "Basic", a browser would open its own box.
         response.headers["WWW-Authenticate"] = "Bearer"
     if isinstance(error, DeadlineError):  # Only an upload times out, and it may never finish.

@@ -1,0 +1,11 @@
+"""Converts an error to the message that stands in for one photo's result."""
+
+from leafscope.errors import LeafscopeError
+from leafscope.v1.gateway_pb2 import Error, Refusal
+
+
+def refusal(image_id: str, error: LeafscopeError) -> Refusal:
+    """An error as a result."""
+    return Refusal(
+        image_id=image_id, error=Error(code=error.code, message=str(error), reason=error.reason)
+    )
