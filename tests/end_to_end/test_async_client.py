@@ -103,7 +103,7 @@ def test_errors_keep_their_kind_and_reason(locked):
     with pytest.raises(InvalidInputError) as caught:
         asyncio.run(locked.client().classify(SAMPLE, crop="okra"))
     assert caught.value.reason == "UNKNOWN_CROP"
-    for _ in range(10):  # The refusal races with the upload.
+    for _ in range(20):  # The refusal races with the upload.
         with pytest.raises(UnauthenticatedError):
             asyncio.run(listed(locked.client(api_key="x").diagnose_many([bytes(3_000_000)] * 3)))
     with pytest.raises(UnavailableError):

@@ -10,7 +10,7 @@ from PIL import Image, ImageCms
 from drawing import encoded, leaf
 from leafscope.errors import InvalidInputError
 from leafscope.imaging import decode, resize
-from leafscope.storage.inputs import MAX_BYTES
+from leafscope.photo_files import MAX_BYTES
 
 PIXELS = leaf(spots=3, side=96)[0][:80]
 KINDS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP")

@@ -4,7 +4,7 @@ import pytest
 
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.files import PhotoFinder
-from leafscope.storage.inputs import printable, read_bytes
+from leafscope.photo_files import printable, read_bytes
 
 
 def test_a_folder_is_searched_once_in_order_and_other_files_are_counted(tmp_path):

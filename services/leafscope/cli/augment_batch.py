@@ -28,7 +28,7 @@ from leafscope.execution.parallel import in_parallel
 from leafscope.imaging.files import PhotoFinder
 from leafscope.messages.refusals import refusal
 from leafscope.messages.results import as_json as json_of
-from leafscope.storage.inputs import printable
+from leafscope.photo_files import printable
 from leafscope.storage.tables import table_writer
 from leafscope.v1.augmentation_pb2 import AugmentResponse, Provenance
 from leafscope.v1.gateway_pb2 import Refusal

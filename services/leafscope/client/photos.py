@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from leafscope.config.extras import require_models
 from leafscope.errors import InvalidInputError
-from leafscope.storage.inputs import check_size, printable, read_bytes
+from leafscope.photo_files import check_size, printable, read_bytes
 
 
 class Picture(Protocol):

@@ -17,7 +17,7 @@ from leafscope.imaging.pages import page_frames
 from leafscope.imaging.photo import Photo
 from leafscope.imaging.pixels import WORKING_SIDE, Pixels, shrink_to
 from leafscope.imaging.resolution import scan_dpi
-from leafscope.storage.inputs import check_size, read_bytes
+from leafscope.photo_files import check_size, read_bytes
 
 # A JPEG decodes directly at 1/2, 1/4 or 1/8 of its size. Settling for this share of the side that
 # was asked for lets the overview of 12 megapixels come out at 1/4.

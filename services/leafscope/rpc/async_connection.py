@@ -7,7 +7,7 @@ from typing import Any
 
 import grpc
 
-from leafscope.errors import LeafscopeError
+from leafscope.errors import LeafscopeError, UnavailableError
 from leafscope.execution import calls
 from leafscope.rpc.connection import Connection
 
@@ -51,6 +51,12 @@ class AsyncConnection:
         try:
             while await due.acquire() and (message := await self._next(stream)) is not grpc.aio.EOF:
                 yield message
+        except UnavailableError:
+            # If a server ends a stream during a write, grpc.aio may replace its status with
+            # INTERNAL. A stream with nothing to write gets the refusal, such as for a wrong key.
+            if await stream.code() == grpc.StatusCode.INTERNAL:
+                await anext(self.stream(method, iter(())), None)
+            raise
         finally:
             stream.cancel()
             sender.cancel()

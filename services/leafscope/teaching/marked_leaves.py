@@ -17,9 +17,9 @@ from leafscope.imaging.files import PhotoFinder
 from leafscope.imaging.pixels import Mask, resize_mask
 from leafscope.leaves.cutting import CutLeaf, SearchedPhoto
 from leafscope.leaves.finder import Finder
+from leafscope.photo_files import printable, read_bytes
 from leafscope.severity.scores import LeafScores
 from leafscope.severity.segmentation import Segmenter
-from leafscope.storage.inputs import printable, read_bytes
 from leafscope.storage.tables import read_table
 from leafscope.teaching.masks import LESION, MASK_SUFFIX, UNMARKED, read_mask
 

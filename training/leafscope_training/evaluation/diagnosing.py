@@ -22,8 +22,8 @@ from leafscope.imaging.photo import Photo
 from leafscope.models.bundle import Bundle
 from leafscope.models.litert import LiteRTRuntime
 from leafscope.models.runtime import Floats, Runtime
+from leafscope.photo_files import read_bytes
 from leafscope.severity.service import SeverityMeter
-from leafscope.storage.inputs import read_bytes
 from leafscope_training.classification.scored import Novelty, novelty_of
 from leafscope_training.classification.views import given_mask
 from leafscope_training.dataset.manifest import LabelledPhoto

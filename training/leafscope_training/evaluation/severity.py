@@ -15,8 +15,8 @@ from leafscope.domain.measurements import Measurement
 from leafscope.execution.parallel import in_parallel
 from leafscope.gateway.measuring import measure_photo
 from leafscope.imaging.decoding import open_photo
+from leafscope.photo_files import read_bytes
 from leafscope.severity.service import SeverityMeter
-from leafscope.storage.inputs import read_bytes
 from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.dataset.rated import RatedPhoto
 
