@@ -1,5 +1,7 @@
+import base64
 import json
 import shutil
+from functools import partial
 
 import numpy as np
 import pytest
@@ -83,8 +85,54 @@ def test_each_photo_of_a_plant_may_have_its_own_region(url):
     assert "once for each" in send("", "", "")["error"]["message"]
 
 
-def test_a_call_without_a_file_is_told_how_to_send_one(url):
-    assert "curl -F image=@" in requests.post(f"{url}/v1/diagnose", json={}, timeout=9).text
+@pytest.mark.parametrize("body", [{"json": {}}, {}, {"files": {"photo": PHOTO}}])
+def test_a_call_without_a_file_is_told_how_to_send_one(url, body):
+    assert "curl -F image=@" in requests.post(f"{url}/v1/diagnose", **body, timeout=9).text
+
+
+def test_a_raw_body_and_the_protos_json_give_what_a_form_gives(url):
+    send = partial(requests.post, f"{url}/v1/diagnose", timeout=60)
+    expected = post(url, "diagnose", PHOTO, fast=1, dpi=300, max_predictions=1).json()
+    query = {"image_id": "leaf.jpg", "fast": "true", "dpi": 300, "max_predictions": 1}
+    for kind in ("image/jpeg", "application/x-www-form-urlencoded"):  # The second is curl's own.
+        assert send(PHOTO, params=query, headers={"content-type": kind}).json() == expected
+    request = {
+        "image": {"content": base64.b64encode(PHOTO).decode()},
+        "imageId": "leaf.jpg",
+        "fast": True,
+        "scale": {"dpi": 300},
+        "max_predictions": 1,
+    }
+    assert send(json=request).json() == expected
+    plant = requests.post(f"{url}/v1/diagnose-plant", json={"photos": [request]}, timeout=60)
+    assert plant.json()["photos"] == [{"diagnosis": expected}]
+    assert "not in the URL" in send(json=request, params={"crop": "tea"}).text
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (b"{", "no DiagnoseRequest"),
+        (b"\xff\xd8", "no DiagnoseRequest"),
+        (b"7", "no DiagnoseRequest"),
+        (b"[" * 5000, "no DiagnoseRequest"),
+        (b"[" + b"{}," * 9000, "too many values"),
+        (b'{"corp": "tea"}', "corp"),
+        (b'{"crop": "\\ud800"}', "no DiagnoseRequest"),
+        (b'{"\\ud800": 1}', "no DiagnoseRequest"),
+        (b'{"image": "leaf.jpg"}', "no DiagnoseRequest"),
+        (b'{"image": {"content": "a"}}', "no DiagnoseRequest"),
+        (b'{"image": {"content": "dGV4dA=="}}', "not an image"),
+        (b'{"scale": {"dpi": "NaN"}}', "the dpi is nan"),
+        (b'{"scale": {"dpi": 300, "reference_cm2": 4}}', "multiple"),
+    ],
+    ids=lambda each: repr(each[:20]),
+)
+def test_bad_json_is_a_400_with_the_cause(url, body, cause):
+    headers = {"content-type": "application/json; charset=utf-8"}
+    response = requests.post(f"{url}/v1/diagnose", body, headers=headers, timeout=9)
+    assert response.status_code == 400
+    assert cause in response.json()["error"]["message"]
 
 
 def test_a_service_that_is_down_is_a_503():

@@ -14,7 +14,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 from swagger_ui_bundle import swagger_ui_path
 
-from leafscope.errors import DeadlineError, LeafscopeError, UnauthenticatedError
+from leafscope.errors import DeadlineError, InvalidInputError, LeafscopeError, UnauthenticatedError
 from leafscope.gateway.api import LocalApi
 from leafscope.messages import results
 from leafscope.messages.refusals import refusal
@@ -23,8 +23,9 @@ from leafscope.security.keys import ApiKeys
 from leafscope.server.admission import Admission
 from leafscope.server.interruption import unless_interrupted
 from leafscope.server.web import page_calls
-from leafscope.server.web.bodies import body_of, watch_caller
+from leafscope.server.web.bodies import body_of, media_type, watch_caller, whole
 from leafscope.server.web.forms import Form, form_fields, read_form
+from leafscope.server.web.json_bodies import parse_json
 from leafscope.server.web.openapi import openapi
 from leafscope.server.web.tables import csv_of
 from leafscope.telemetry.observation import observed, request_id_in
@@ -68,12 +69,19 @@ def web_app(api: LocalApi, admission: Admission, keys: ApiKeys) -> Starlette:
         work = admission.diagnosis.run(handler, given)
         return await unless_interrupted(work, watch_caller(request))
 
+    async def read(request: Request, body: _Body, kind: type[Message]) -> Message:
+        if media_type(request) != "application/json":
+            return (await read_form(request, body)).message(kind)
+        if request.query_params:
+            raise InvalidInputError("with a JSON body, give the options in it and not in the URL")
+        return await run(request, partial(parse_json, kind), await whole(body))
+
     def route(path: str) -> Route:
         kind, handler = calls[path]
         takes_photo = "image" in form_fields(kind)
 
         async def call(request: Request, body: _Body) -> Response:
-            message = (await read_form(request, body)).message(kind) if takes_photo else kind()
+            message = await read(request, body, kind) if takes_photo else kind()
             request.state.image_id = getattr(message, "image_id", "")
             record_results(response := await run(request, handler, message))
             return _json(response)
@@ -82,7 +90,7 @@ def web_app(api: LocalApi, admission: Admission, keys: ApiKeys) -> Starlette:
         return Route(path, guarded, methods=["POST" if takes_photo else "GET"])
 
     async def table(request: Request, body: _Body) -> Response:
-        lines = b"".join([chunk async for chunk in body])
+        lines = await whole(body)
         write = partial(csv_of, rows=request.query_params.get("rows", "photos"))
         return Response(await run(request, write, lines), media_type="text/csv")
 

@@ -41,6 +41,16 @@ async def body_of(
         yield chunk
 
 
+async def whole(body: AsyncGenerator[bytes, None]) -> bytes:
+    """Read all of a body."""
+    return b"".join([chunk async for chunk in body])
+
+
+def media_type(request: Request) -> str:
+    """The body's content type in lower case, without its parameters."""
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
 async def watch_caller(request: Request) -> NoReturn:
     """Raise when the caller disconnects. Use it only once the body has been read."""
     while (await request.receive())["type"] != "http.disconnect":

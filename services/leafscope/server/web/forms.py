@@ -1,4 +1,4 @@
-"""Fills a request message from an HTTP form and query string."""
+"""Fills a request message from a query string, and a form or a photo sent as the whole body."""
 
 from collections.abc import AsyncGenerator, Mapping
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
 from leafscope.errors import InvalidInputError
+from leafscope.server.web.bodies import media_type, whole
 from leafscope.v1.gateway_pb2 import DiagnosePlantRequest, DiagnoseRequest
 from leafscope.v1.leaf_pb2 import Box, Scale
 
@@ -21,7 +22,10 @@ _VALUES: dict[int, TypeAdapter[Any]] = {
     FieldDescriptor.TYPE_UINT32: TypeAdapter(Annotated[int, Field(ge=0, lt=2**32)]),
     FieldDescriptor.TYPE_DOUBLE: TypeAdapter(Annotated[float, Field(gt=0, allow_inf_nan=False)]),
 }
-_HOW = "send the photo as the multipart file `image`, as in: curl -F image=@leaf.jpg"
+HOW_TO_SEND = (
+    "send the photo as the multipart file `image`, as in: curl -F image=@leaf.jpg; or as the whole "
+    "body; or in the request's JSON, as base64 in image.content"
+)
 # Well over what DiagnosePlant takes, so that a few too many get its own clear error.
 _MOST_FILES = 50
 
@@ -84,17 +88,22 @@ class Form:
 
 
 async def read_form(request: Request, body: AsyncGenerator[bytes, None]) -> Form:
-    """Read a multipart form with at least one photo. Its fields overrule the query string's."""
-    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        raise InvalidInputError(_HOW)
+    """Read a multipart form with at least one photo. Its fields overrule the query string's.
+
+    Any other body is one photo, whatever its content type.
+    """
+    if media_type(request) != "multipart/form-data":
+        if not (content := await whole(body)):
+            raise InvalidInputError(HOW_TO_SEND)
+        return Form([(None, content)], MultiDict(request.query_params))
     try:
         form = await _Parser(request.headers, body, max_files=_MOST_FILES).parse()
     except (MultiPartException, ValueError) as error:
-        raise InvalidInputError(f"the form cannot be read ({error}); {_HOW}") from error
+        raise InvalidInputError(f"the form cannot be read ({error}); {HOW_TO_SEND}") from error
     try:
         files = [each for each in form.getlist("image") if isinstance(each, UploadFile)]
         if not files or len(files) < len(form.getlist("image")):
-            raise InvalidInputError(_HOW)
+            raise InvalidInputError(HOW_TO_SEND)
         fields = MultiDict(request.query_params)
         fields.update(form)
         return Form([(file.filename, await file.read()) for file in files], fields)

@@ -26,6 +26,7 @@ _SCALARS: dict[int, _Json] = {
 }
 _KEY = {"type": "http", "scheme": "bearer", "description": "The API key, if the server needs one."}
 _UPLOAD = {"type": "string", "format": "binary", "description": "The photo file."}
+_BODIES = "With the photo as the whole body, give the form's other fields as query parameters."
 _UPLOADS = {"type": "array", "items": _UPLOAD, "description": "The photo files."}
 
 
@@ -77,8 +78,12 @@ def _operation(kind: type[Message], said: dict[str, str]) -> _Json:
     }
     if "image" not in form_fields(kind):
         return {"get": operation}
-    content = {"multipart/form-data": {"schema": _form(kind, said)}}
-    return {"post": operation | {"requestBody": {"content": content}}}
+    content = {
+        "multipart/form-data": {"schema": _form(kind, said)},
+        "application/json": {"schema": _object(request, said)},
+        "application/octet-stream": {"schema": _UPLOAD},
+    }
+    return {"post": operation | {"requestBody": {"description": _BODIES, "content": content}}}
 
 
 def _form(kind: type[Message], said: dict[str, str]) -> _Json:
