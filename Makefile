@@ -15,7 +15,8 @@ PROTOC = PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -Iprotos \
 .PHONY: demo test lint breaking test-external test-ray test-cluster protos references constraints \
 	encoder finder classifier segmenter generator comparison dcnn stages new-crop figures \
 	bench bench-augmentation bench-ablation bench-search bench-pipeline bench-overload bench-soak \
-	bench-classifier bench-features bench-sheets bench-survey bench-teaching
+	bench-peer bench-stacks bench-features bench-machine \
+	bench-classifier bench-sheets bench-survey bench-teaching
 
 # The shell reads the photo's name from the environment, so quotes and spaces in it stay text.
 demo: export LEAFSCOPE_DEMO_PHOTO := $(or $(value PHOTO),examples/photos/leaf.jpg)
@@ -98,8 +99,8 @@ bench-augmentation: $(VENV)/.dev
 bench-ablation bench-search bench-pipeline bench-classifier bench-sheets: bench-%: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.$* "$(NEED_DATA)"
 
-bench-features: $(VENV)/.dev
-	$(BIN)/python -m benchmarks.speed "$(NEED_DATA)" features
+bench-peer bench-stacks bench-features bench-machine: bench-%: $(VENV)/.dev
+	$(BIN)/python -m benchmarks.speed "$(NEED_DATA)" $*
 
 bench-teaching: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.new_labels "$(NEED_DATA)"

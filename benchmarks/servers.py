@@ -49,11 +49,14 @@ def server(*arguments: str) -> Iterator[Server]:
 
 
 @contextmanager
-def split(*arguments: str, augmentation: bool = False) -> Iterator[Server]:
+def split(
+    *arguments: str, augmentation: bool = False, classifier: Path | None = None
+) -> Iterator[Server]:
     """The gateway, classification and severity, each in its own process."""
+    own = {"classification": [f"--classifier={classifier}"] if classifier else []}
     with ExitStack() as stack:
         behind = {
-            name: stack.enter_context(server(name, *arguments))
+            name: stack.enter_context(server(name, *arguments, *own.get(name, [])))
             for name in ("classification", "severity", "augmentation")[: 2 + augmentation]
         }
         places = [f"--{name}-server={each.address}" for name, each in behind.items()]

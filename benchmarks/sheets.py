@@ -94,7 +94,7 @@ def speed(leaves: list[LoneLeaf]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for columns, rows in GRIDS:
             path = Path(folder, "scan.jpg")
-            Image.fromarray(_scan(leaves, columns, rows)).save(path, quality=92, dpi=(DPI, DPI))
+            Image.fromarray(a4_scan(leaves, columns, rows)).save(path, quality=92, dpi=(DPI, DPI))
             runs = [_timed_diagnosis(path) for _ in range(3)]
             found, seconds, cpu, megabytes = map(median, zip(*runs, strict=True))
             print(f"{columns * rows:6} {found:6} {seconds:8.2f} {cpu:12.2f} {megabytes:8.0f}")
@@ -121,7 +121,8 @@ def _report(name: str, hits: list[bool]) -> None:
     print(f"  {name}: {fmean(hits):.1%} of {len(hits)} leaves")
 
 
-def _scan(leaves: list[LoneLeaf], columns: int, rows: int) -> Pixels:
+def a4_scan(leaves: list[LoneLeaf], columns: int, rows: int) -> Pixels:
+    """Lay the leaves out in a grid on A4 paper, at `DPI`."""
     paper = filled((245, 245, 243), A4[1], A4[0])
     width, height = A4[0] // columns, A4[1] // rows
     side = min(width, height, 1700) - 80  # No leaf is longer than about 7 cm.

@@ -46,9 +46,9 @@ def diagnosis(image_id, leaves, usual_percent):
     return DiagnoseResponse(image_id=image_id, model="classifier/1", leaves=own, **finding())
 
 
-def write_trial(folder, leaves_a_photo):
+def write_trial(folder, leaves_a_photo, leaves=LEAVES):
     """Write table.csv, and the same results as leaves.csv and results.jsonl."""
-    photos = LEAVES // (TREATMENTS * BLOCKS * len(DAYS) * leaves_a_photo)
+    photos = leaves // (TREATMENTS * BLOCKS * len(DAYS) * leaves_a_photo)
     with (
         table_writer(folder / "table.csv", ("photo", "treatment", "block", "day")) as add_photo,
         table_writer(folder / "leaves.csv", leaf_columns(DIAGNOSIS_COLUMNS)) as add_leaf,

@@ -1,7 +1,12 @@
-"""What every peer serves, as the benchmark's variables choose: from a photo's bytes to a label."""
+"""Maps a photo's bytes to a label, for every peer. `BENCH_MODEL` chooses how.
+
+`tuned` runs version 0.2.0's deep pass alone. `leaves` runs our own pipeline on the bundle in
+`BENCH_FOLDER`, and `whole` runs it without the finder.
+"""
 
 import asyncio
 import io
+import json
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -14,17 +19,23 @@ from PIL import Image
 FOLDER, THREADS = Path(os.environ["BENCH_FOLDER"]), int(os.environ["BENCH_THREADS"])
 _pool, _own = ThreadPoolExecutor(THREADS), threading.local()
 
-if os.environ["BENCH_MODEL"] == "baseline":
-    _head = dict(np.load(FOLDER / "head.npz"))
+if os.environ["BENCH_MODEL"] == "tuned":
+    _manifest = json.loads((FOLDER / "manifest.json").read_text())
+    _SIZE = (_manifest["passes"][-1]["input_size"],) * 2
 
     def predict(content: bytes) -> dict[str, object]:
         if not hasattr(_own, "runner"):
-            _own.runner = Interpreter(str(FOLDER / "trunk.tflite")).get_signature_runner()
-        image = Image.open(io.BytesIO(content)).convert("RGB").resize((224, 224))
-        (features,) = _own.runner(images=np.asarray(image, np.float32)[None]).values()
-        logits = _head["weights"] @ features[0] + _head["bias"]
+            interpreter = Interpreter(str(FOLDER / "deep.tflite"), num_threads=1)
+            _own.runner = interpreter.get_signature_runner()
+        image = Image.open(io.BytesIO(content))
+        image.draft("RGB", _SIZE)  # A large JPEG is then decoded at an eighth of its size.
+        image = image.convert("RGB").resize(_SIZE, Image.Resampling.BILINEAR)
+        (logits,) = _own.runner(images=np.asarray(image, np.float32)[None])["logits"]
         chance = 1 / np.exp(logits - logits.max()).sum()
-        return {"label": str(_head["labels"][logits.argmax()]), "probability": float(chance)}
+        return {
+            "label": _manifest["labels"][logits.argmax()]["label"],
+            "probability": float(chance),
+        }
 
 else:
     from dataclasses import asdict
@@ -35,8 +46,8 @@ else:
     from leafscope.imaging.decoding import open_photo
     from leafscope.severity.service import SeverityMeter
 
-    _pipeline = Pipeline(Classifier.load(FOLDER), SeverityMeter.load())
-    _options = ClassifyOptions(fast=os.environ["BENCH_MODEL"] == "fast")
+    _severity = SeverityMeter.load() if os.environ["BENCH_MODEL"] == "leaves" else None
+    _pipeline, _options = Pipeline(Classifier.load(FOLDER), _severity), ClassifyOptions()
 
     def predict(content: bytes) -> dict[str, object]:
         return asdict(_pipeline.classify(open_photo(content), _options)) | {"evidence": ()}

@@ -1,4 +1,4 @@
-"""Prints the seconds that PlantCV's naive Bayes classifier takes for each photo, from its pixels.
+"""Prints the CPU seconds that PlantCV's naive Bayes classifier takes for each decoded photo.
 
 Its time does not depend on what its densities were fitted to, so these are flat.
 """
@@ -16,8 +16,8 @@ with tempfile.NamedTemporaryFile("w") as densities:
     for kind in ("background", "healthy", "lesion"):
         for channel in ("hue", "saturation", "value"):
             print(kind, channel, *[1 / 256] * 256, sep="\t", file=densities, flush=True)
-    plantcv.naive_bayes_classifier(photos[0], densities.name)
-    start = time.perf_counter()
+    plantcv.naive_bayes_classifier(photos[0][:64, :64], densities.name)
+    start = time.process_time()
     for photo in photos:
         plantcv.naive_bayes_classifier(photo, densities.name)
-    print((time.perf_counter() - start) / len(photos))
+    print((time.process_time() - start) / len(photos))

@@ -1,9 +1,10 @@
 """Times Leafscope beside its peers and through each interface, and writes docs/speed.md.
 
-python -m benchmarks.speed DATA [features]
+python -m benchmarks.speed DATA [peer] [stacks] [features] [machine]
+
+Each part prints its section of the page, and rewrites only that. With none named, all run.
 """
 
-import multiprocessing
 import os
 import shutil
 import sys
@@ -11,41 +12,29 @@ from pathlib import Path
 
 import cv2
 
-from benchmarks.speed import features, machine, models, report, serving
-from benchmarks.speed.photos import photo_sets
-from benchmarks.speed.serving import Model
+from benchmarks.speed import features, machine, report, stack_comparison, tuned_peer
 from leafscope.cli import resources
-from leafscope.models.bundle import SHIPPED
+
+_PARTS = {
+    "peer": ("Against the tuned peer", tuned_peer.results),
+    "stacks": ("One model on every stack", stack_comparison.results),
+    "features": ("Each feature through each interface", features.results),
+    "machine": ("Cores, start-up and memory", machine.results),
+}
 
 
-def features_only(data: Path) -> None:
-    """Time each feature through each interface, which takes two minutes and needs no peers."""
-    resources.prepare()
-    cv2.setNumThreads(1)
-    report.write([], features.by_interface(photo_sets(data)), list(machine.start_up()))
-
-
-def main(data: Path) -> None:
-    if not shutil.which("h2load"):
+def main(data: Path, parts: list[str]) -> None:
+    if not set(parts) <= set(_PARTS):
+        sys.exit(f"the parts are {', '.join(_PARTS)}")
+    if {"peer", "stacks"} & set(parts) and not shutil.which("h2load"):
         sys.exit("this needs h2load, which Debian has in nghttp2-client")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An install has its bytecode.
-    # Elsewhere, so that TensorFlow's threads are gone before anything is timed.
-    with multiprocessing.get_context("spawn").Pool(1) as trainer:
-        baseline, dcnn = (trainer.apply(make, (data,)) for make in (models.baseline, models.dcnn))
     resources.prepare()  # What is timed in this process gets the command's memory settings.
     cv2.setNumThreads(1)
-    sets = photo_sets(data)
-    rows = serving.compare(
-        [
-            Model("baseline", baseline, stride=5, each=2),
-            Model("default", SHIPPED["classifier"], stride=1, each=2),
-            Model("fast", SHIPPED["classifier"], stride=4, each=16),
-            Model("dcnn", dcnn, stride=4, each=40),
-        ],
-        sets,
-    )
-    report.write(rows, features.by_interface(sets), list(machine.findings(sets)))
+    for part in parts:
+        heading, results = _PARTS[part]
+        report.publish(heading, results(data))
 
 
 if __name__ == "__main__":
-    (features_only if sys.argv[2:] == ["features"] else main)(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2:] or list(_PARTS))

@@ -1,4 +1,4 @@
-"""An environment for each peer, with the same LiteRT, Pillow and OpenCV as ours."""
+"""Installs an environment for each peer, with the same LiteRT, Pillow and OpenCV as ours."""
 
 import subprocess
 import sys
@@ -27,7 +27,6 @@ def programs_of(peer: str) -> Path:
         if peer in PEERS:
             # Afterwards, since MLServer asks for an older protobuf than our messages need.
             ours = [f"{name}=={version(name)}" for name in _SHARED]
-            subprocess.run([*install, *ours, "pydantic", "pyyaml"], check=True)
-            subprocess.run([*install, "--no-deps", "-e", ROOT], check=True)
+            subprocess.run([*install, *ours, "loky", "pydantic", "pyyaml"], check=True)
         done.touch()
     return folder / "bin"

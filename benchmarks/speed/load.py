@@ -1,18 +1,24 @@
-"""Load from h2load. It sends one body, so each photo gets a process of its own."""
+"""Sends photos to a serving stack with h2load, and times the answers.
+
+h2load sends only one body, so each photo gets a process of its own.
+"""
 
 import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.speed import stacks
 from benchmarks.speed.stacks import GRPC, Endpoint
-from leafscope_training.dataset.manifest import LabelledPhoto
+from leafscope.execution.parallel import usable_cores
+from leafscope.models.bundle import Bundle
 
+CLIENTS = 4 * usable_cores()
 _LEAST_ANSWER_BYTES = 20
 
 
@@ -24,15 +30,15 @@ class Result:
     latencies: list[float]
 
 
-def closed(endpoint: Endpoint, photos: list[LabelledPhoto], clients: int, each: int = 1) -> Result:
+def closed(endpoint: Endpoint, photos: list[Path], each: int = 1) -> Result:
     """Each client takes the next photo, and sends it `each` times, one answer after another."""
-    with _bodies(endpoint, photos) as bodies, ThreadPoolExecutor(clients) as pool:
+    with _bodies(endpoint, photos) as bodies, ThreadPoolExecutor(CLIENTS) as pool:
         start = time.perf_counter()
         taken = [*pool.map(lambda body: _send(endpoint, body, each), bodies)]
         return _result(taken, start)
 
 
-def steady(endpoint: Endpoint, photos: list[LabelledPhoto], rate: float) -> Result:
+def steady(endpoint: Endpoint, photos: list[Path], rate: float) -> Result:
     """Photos arrive at this rate, whatever has been answered."""
     with _bodies(endpoint, photos) as bodies, ThreadPoolExecutor(len(photos)) as pool:
         start, calls = time.perf_counter(), []
@@ -42,17 +48,45 @@ def steady(endpoint: Endpoint, photos: list[LabelledPhoto], rate: float) -> Resu
         return _result([call.result() for call in calls], start)
 
 
+def best_labels(endpoint: Endpoint, photos: Sequence[Path]) -> list[str]:
+    """Ask for each photo, and read the first label in the answer, whatever its format."""
+    known = [each.label for each in Bundle.named("classifier").manifest.labels]
+    label = re.compile("|".join(sorted(known, key=len, reverse=True)).encode())
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        answers = pool.map(lambda photo: endpoint.ask(photo.read_bytes()), photos)
+        return [label.findall(each)[0].decode() for each in answers]
+
+
+@contextmanager
+def in_best_layout(
+    name: str, model: str, folder: Path, photos: list[Path], each: int = 1
+) -> Iterator[tuple[Endpoint, str]]:
+    """Start a peer with a process for each core or a thread for each, whichever is faster."""
+    trials, cores, sample = [], usable_cores(), photos[0].read_bytes()
+    with ExitStack() as running:
+        for layout, counts in {"processes": (cores, 1), "threads": (1, cores)}.items():
+            own = running.enter_context(ExitStack())
+            endpoint = own.enter_context(stacks.peer(name, model, folder, *counts, sample))
+            closed(endpoint, photos[:CLIENTS])
+            trials.append(
+                (closed(endpoint, photos[: 4 * CLIENTS], each).rate, layout, endpoint, own)
+            )
+        slower, (_, layout, endpoint, _) = sorted(trials, key=lambda trial: trial[0])
+        slower[3].close()
+        yield endpoint, layout
+
+
 def _result(taken: list[list[float]], start: float) -> Result:
     latencies = [each for some in taken for each in some]
     return Result(len(latencies) / (time.perf_counter() - start), latencies)
 
 
 @contextmanager
-def _bodies(endpoint: Endpoint, photos: list[LabelledPhoto]) -> Iterator[list[Path]]:
+def _bodies(endpoint: Endpoint, photos: list[Path]) -> Iterator[list[Path]]:
     with tempfile.TemporaryDirectory() as folder:
         bodies = [Path(folder, str(number)) for number in range(len(photos))]
         for body, photo in zip(bodies, photos, strict=True):
-            message = endpoint.request(photo.path.read_bytes())
+            message = endpoint.request(photo.read_bytes())
             frame = b"\0" + len(message).to_bytes(4) if endpoint.content_type == GRPC else b""
             body.write_bytes(frame + message)
         yield bodies

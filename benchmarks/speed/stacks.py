@@ -45,22 +45,22 @@ class Endpoint:
         return answer.content
 
 
-def over_grpc(server: Server, fast: bool) -> Endpoint:
+def over_grpc(server: Server) -> Endpoint:
     def request(photo: bytes) -> bytes:
-        return ClassifyRequest(image={"content": photo}, fast=fast).SerializeToString()
+        return ClassifyRequest(image={"content": photo}).SerializeToString()
 
     return Endpoint(server.address, "/leafscope.v1.ClassificationService/Classify", GRPC, request)
 
 
-def over_http(server: Server, fast: bool) -> Endpoint:
-    return Endpoint(server.url.removeprefix("http://"), f"/v1/classify?fast={fast}", _FORM, _form)
+def over_http(server: Server) -> Endpoint:
+    return Endpoint(server.url.removeprefix("http://"), "/v1/classify", _FORM, _form)
 
 
 @contextmanager
 def peer(
     name: str, model: str, folder: Path, workers: int, threads: int, photo: bytes
 ) -> Iterator[Endpoint]:
-    """It is given out once it has answered for `photo`."""
+    """Start a peer, and give its endpoint once it has answered for `photo`."""
     with tempfile.TemporaryDirectory() as home, Path(home, "log").open("w+") as log:
         command, endpoint = _STARTS[name](Path(home), _free_port(), workers)
         settings = {
@@ -68,7 +68,7 @@ def peer(
             "BENCH_FOLDER": str(folder),
             "BENCH_WORKERS": str(workers),
             "BENCH_THREADS": str(threads),
-            "PYTHONPATH": str(ROOT / "benchmarks" / "peers"),
+            "PYTHONPATH": f"{ROOT / 'benchmarks' / 'peers'}{os.pathsep}{ROOT / 'services'}",
             "PATH": f"{programs_of(name)}{os.pathsep}{os.environ['PATH']}",
             "OPENBLAS_NUM_THREADS": "1",
             "OPENCV_FOR_THREADS_NUM": "1",
