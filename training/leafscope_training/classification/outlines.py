@@ -1,6 +1,7 @@
 """The leaf that each labelled photo is of."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -57,9 +58,12 @@ class Outlines:
             return stored["mask"], bool(stored["cluttered"])
 
 
+_finder = cache(Finder.load)
+
+
 def _largest_leaf(pixels: Pixels) -> tuple[Mask, bool]:
     """Its mask, which is empty where there is no leaf, and whether the photo is cluttered."""
-    scene, mask = Finder.load().find(pixels), np.zeros(pixels.shape[:2], np.uint8)
+    scene, mask = _finder().find(pixels), np.zeros(pixels.shape[:2], np.uint8)
     if scene.outlines:
         largest = max(scene.outlines, key=lambda outline: np.count_nonzero(outline.mask))
         mask[largest.box.slices] = largest.mask
