@@ -7,8 +7,8 @@ from leafscope.classification.views import levelled, on_grey, squared
 from leafscope.domain.leaves import Leaf
 from leafscope.imaging import Pixels
 from leafscope_training.classification.camera import relit, through_lens
+from leafscope_training.classification.leaf_traits import fills_the_frame, vein_angle
 
-_FILLS_THE_FRAME = 0.85
 _MOST_COPIES = {"corn": 2.5, "rice": 6, "sugarcane": 2.5, "wheat": 4}
 """For each grass, how many close-ups laid end to end make a blade as people photograph it."""
 
@@ -57,10 +57,10 @@ def _as_any_length_of_blade(leaf: Leaf, crop: str, rng: np.random.Generator) -> 
 
     So a close-up is lengthened by mirroring it, and a whole blade is shortened.
     """
-    fills = leaf.mask.mean() > _FILLS_THE_FRAME
+    fills = fills_the_frame(leaf)
     if fills and rng.random() < 0.25:
         return on_grey(levelled(leaf))
-    leaf = levelled(leaf, _vein_angle(leaf) if fills or _is_stubby(leaf) else None)
+    leaf = levelled(leaf, vein_angle(leaf) if fills or _is_stubby(leaf) else None)
     height, length = leaf.mask.shape
     if length > 4 * height:
         kept = int(length * rng.uniform(0.5, 1))
@@ -86,15 +86,6 @@ def _fullest(counts: np.ndarray, share: float) -> slice:
 def _is_stubby(leaf: Leaf) -> bool:
     sides = cv2.minAreaRect(cv2.findNonZero(leaf.mask))[1]
     return max(sides) < 1.8 * min(sides)
-
-
-def _vein_angle(leaf: Leaf) -> float:
-    """The direction, in degrees, along which the leaf's brightness changes least."""
-    grey = cv2.GaussianBlur(leaf.pixels[..., 1].astype(np.float32), (0, 0), 1)
-    down, across = np.gradient(grey)
-    doubled = np.square(across + 1j * down)
-    votes = doubled / (np.abs(doubled) + 4)
-    return float(np.degrees(np.angle(votes[leaf.mask > 0].sum()) / 2) + 90)
 
 
 def _if_most_is_left(leaf: Leaf, mask: np.ndarray) -> Leaf:

@@ -5,13 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from leafscope.classification.views import leaf_view
-from leafscope.domain.labels import NO_LEAF, crop_of
-from leafscope.domain.leaves import Leaf
+from leafscope.domain.labels import NO_LEAF
 from leafscope.imaging import read, resize
-from leafscope_training.classification.cut_outs import any_part_of, random_cut_out
 from leafscope_training.classification.non_leaves import non_leaf
-from leafscope_training.classification.outlines import Outlines
 from leafscope_training.classification.views import random_view, turned_view
 from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.engine.examples import Example
@@ -74,50 +70,6 @@ class AugmentedExamples(PhotoExamples):
         if index >= self._first_plain or (chance and rng.random() < chance):
             return self._example(turned_view(photo, rng), photo.label)
         return self._example(random_view(photo, self._size, rng, self._scenery), photo.label)
-
-
-class LeafExamples(AugmentedExamples):
-    """Random views of whole frames, and then of leaves that are cut out as they are when served."""
-
-    def __init__(
-        self, photos: Sequence[LabelledPhoto], labels: Sequence[str], size: int, outlines: Outlines
-    ) -> None:
-        # A photo in the lab is served as a whole frame only when the finder is down.
-        frames = [p for index, p in enumerate(photos) if p.setting != "lab" or index % 2]
-        frames = [frames[index] for index in np.random.default_rng(0).permutation(len(frames))]
-        super().__init__([*frames, *photos], [], labels, size)
-        self._first_cut_out, self._outlines = len(frames), outlines
-
-    def draw(self, index: int, rng: np.random.Generator) -> Example:
-        if index < self._first_cut_out or (index >= len(self.photos) and index % 2):
-            return super().draw(index, rng)
-        if index >= len(self.photos):
-            return self._cut_out(any_part_of(non_leaf(rng), rng), NO_LEAF, rng)
-        photo = self.photos[index]
-        if photo.label == NO_LEAF:
-            return self._cut_out(any_part_of(read(photo.path), rng), NO_LEAF, rng)
-        if leaf := self._outlines.leaf_in(photo):
-            return self._cut_out(leaf, photo.label, rng)
-        return super().draw(index, rng)
-
-    def _cut_out(self, leaf: Leaf, label: str, rng: np.random.Generator) -> Example:
-        return self._example(random_cut_out(leaf, crop_of(label), self._size, rng), label)
-
-
-class LeafValExamples(PhotoExamples):
-    """Each photo's leaf cut out, or its frame where no single leaf can be told apart."""
-
-    def __init__(
-        self, photos: Sequence[LabelledPhoto], labels: Sequence[str], size: int, outlines: Outlines
-    ) -> None:
-        super().__init__(photos, labels, size)
-        self._outlines = outlines
-
-    def draw(self, index: int, rng: np.random.Generator) -> Example:
-        photo = self.photos[index]
-        if photo.label != NO_LEAF and (leaf := self._outlines.leaf_in(photo)):
-            return self._example(leaf_view(leaf, self._size), photo.label)
-        return super().draw(index, rng)
 
 
 def training_examples(

@@ -34,7 +34,7 @@ def scored_without(
     taught = {photo.label for photo in trained[0][1] if not fold.leaves_out(photo)}
     unseen = [photo for photo in val if fold.leaves_out(photo) and not photo.is_other_crop]
     specimens = list(in_parallel(specimen_of, unseen))
-    is_taught = np.array([each.label in taught for each in manifest.labels])
+    is_taught = {each.label: each.label in taught for each in manifest.labels}
     by_pass = [
         _pass_outputs(fold, network, *each, specimens, is_taught)
         for network, each in zip(manifest.passes, trained, strict=True)
@@ -50,15 +50,16 @@ def _pass_outputs(
     trained: TrainedPass,
     photos: Sequence[LabelledPhoto],
     specimens: Sequence[Specimen],
-    is_taught: np.ndarray,
+    is_taught: dict[str, bool],
 ) -> list[PassOutput]:
     kept = np.flatnonzero([not fold.leaves_out(photo) for photo in photos])
     # The examples that follow the photos are drawn non-leaves.
     retrained = trained.retrain(np.append(kept, np.arange(len(photos), len(trained.examples))))
-    prototypes, _ = summarised(trained, retrained, photos, kept)
+    prototypes, _ = summarised(trained, retrained, photos, kept, list(is_taught))
     run = runner(retrained, trained.recipe.cache_trunk)
     inputs = in_parallel(lambda x: [*map(trained.encode, views_of(x, network))], specimens)
+    known = list(is_taught.values())
     return [
-        averaged_output(np.where(is_taught, out["logits"], _RULED_OUT), out["features"], prototypes)
+        averaged_output(np.where(known, out["logits"], _RULED_OUT), out["features"], prototypes)
         for out in (run(np.array(views)) for views in inputs)
     ]

@@ -19,6 +19,7 @@ from leafscope.models.bundle import Bundle
 from leafscope.models.manifest import Manifest, Pass
 from leafscope_training.classification import examples, folds
 from leafscope_training.classification.calibration import calibrated
+from leafscope_training.classification.leaf_examples import LeafExamples, LeafValExamples
 from leafscope_training.classification.left_out import scored_without
 from leafscope_training.classification.outlines import Outlines
 from leafscope_training.classification.scored import ScoredPhoto, novelty_of
@@ -53,7 +54,7 @@ class ClassificationTask(Task):
         if recipe.views == "photo":
             return examples.training_examples(self._known("train"), self.labels, recipe, self._seed)
         photos = examples.epoch_of(self._known("train"), recipe, self._seed)
-        return examples.LeafExamples(photos, self.labels, recipe.size, self._outlines)
+        return LeafExamples(photos, self.labels, recipe.size, self._outlines)
 
     def polish_examples(self, recipe: PassRecipe) -> examples.PhotoExamples:
         photos, share = self._known("train"), recipe.polish.plain_share if recipe.polish else 0
@@ -63,7 +64,7 @@ class ClassificationTask(Task):
         photos = self._known("val")
         if recipe.views == "photo":
             return examples.PhotoExamples(photos, self.labels, recipe.size)
-        return examples.LeafValExamples(photos, self.labels, recipe.size, self._outlines)
+        return LeafValExamples(photos, self.labels, recipe.size, self._outlines)
 
     def loss_and_score(
         self, recipe: PassRecipe, targets: keras.KerasTensor, logits: keras.KerasTensor
@@ -84,7 +85,7 @@ class ClassificationTask(Task):
         shown = [(each, self.train_examples(each.recipe).photos) for each in trained]
         passes, settings = [], {}
         for network, (each, photos) in zip(draft.manifest.passes, shown, strict=True):
-            passes.append(_with_arrays(network, each, photos, draft.folder))
+            passes.append(_with_arrays(network, each, photos, self.labels, draft.folder))
             settings[network.name] = sorted({photo.setting for photo in photos})
         bundle = Bundle.seal(draft.folder, draft.manifest.model_copy(update={"passes": passes}))
 
@@ -131,10 +132,15 @@ def _whole_photo(photo: LabelledPhoto) -> Specimen:
 
 
 def _with_arrays(
-    network: Pass, trained: TrainedPass, photos: Sequence[LabelledPhoto], folder: Path
+    network: Pass,
+    trained: TrainedPass,
+    photos: Sequence[LabelledPhoto],
+    labels: Sequence[str],
+    folder: Path,
 ) -> Pass:
     """Write the pass's prototypes and, where it can be taught more, its last layer and sample."""
-    prototypes, sample = summarised(trained, trained.network, photos, np.arange(len(photos)))
+    every = np.arange(len(photos))
+    prototypes, sample = summarised(trained, trained.network, photos, every, labels)
     prototypes.save(folder / network.prototypes_file)
     if (last := trained.network.last_layer) is None:
         return network

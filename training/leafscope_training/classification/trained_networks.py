@@ -31,18 +31,24 @@ def runner(network: Network, cached: bool) -> Callable[[Floats], dict[str, Float
 
 
 def summarised(
-    trained: TrainedPass, network: Network, photos: Sequence[LabelledPhoto], among: Indices
+    trained: TrainedPass,
+    network: Network,
+    photos: Sequence[LabelledPhoto],
+    among: Indices,
+    labels: Sequence[str],
 ) -> tuple[Prototypes, FeatureSample]:
     """A network's prototypes and feature sample, from the training examples with these indices.
 
-    `photos` says what each of the pass's examples shows.
+    `photos` says what each of the pass's examples was made from. Those that an augmentation gave
+    another label are left out.
     """
     kinds = [(photos[i].label, photos[i].source, photos[i].setting) for i in among]
     chosen = among[some_of_each(kinds, 2 * EACH_KIND)]
     run = runner(network, trained.recipe.cache_trunk)
-    inputs = batches(trained.examples, chosen, 32, (0,))
-    features = np.concatenate([run(x)["features"] for x, _, _ in inputs])
-    shown = [photos[index] for index in chosen]
+    outputs = [(run(x)["features"], y) for x, y, _ in batches(trained.examples, chosen, 32, (0,))]
+    features, targets = map(np.concatenate, zip(*outputs, strict=True))
+    keeps_label = np.take(labels, targets) == [photos[index].label for index in chosen]
+    features, shown = features[keeps_label], [photos[index] for index in chosen[keeps_label]]
     sample = FeatureSample(
         features, np.array([p.label for p in shown]), np.array([p.source for p in shown])
     )
