@@ -1,8 +1,8 @@
 # Two images. `serving`, the default, is tagged TAG and has no TensorFlow. `full` is tagged TAG-full:
 #   docker build -t leafscope:TAG .
 #   docker build -t leafscope:TAG-full --target full [--build-arg GPU=1] .
-# The base needs Python 3.11 or later, with venv.
-ARG BASE_IMAGE=python:3.11-slim-bookworm
+# The base needs Python 3.14, with venv.
+ARG BASE_IMAGE=python:3.14-slim-trixie
 
 FROM ${BASE_IMAGE} AS base
 # No single licence covers an image, so the label names those that limit its use the most.

@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV ?= .venv
 AGAINST ?= main
 
@@ -63,7 +63,7 @@ protos: $(VENV)/.dev
 	$(call PROTOC,services)
 
 constraints: $(VENV)/.dev
-	$(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 \
+	$(BIN)/uv pip compile --quiet --universal --all-extras --upgrade --python-version $(shell cat .python-version) \
 		--no-header --no-annotate pyproject.toml -o constraints.txt
 
 # Retrain a shipped model and put it in the package.
@@ -121,7 +121,6 @@ figures: $(VENV)/.dev
 		PATH="$(abspath $(BIN)):$$PATH" python -m docs.figures.$$script || exit; done
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "needs Python 3.11 or later")'
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.base: pyproject.toml constraints.txt | $(BIN)/python

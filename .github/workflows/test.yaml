@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v5
         with: {fetch-depth: 0, persist-credentials: false}
       - uses: actions/setup-python@v6
-        with: {python-version: "3.11", cache: pip, cache-dependency-path: constraints.txt}
+        with: {python-version-file: .python-version, cache: pip, cache-dependency-path: constraints.txt}
       - name: Allow the network namespace that the Ray tests run in
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: make ${{ matrix.target }}
