@@ -47,7 +47,7 @@ class Reading:
     """It and `percent` are NaN, which is close to nothing, where there is no severity."""
 
     @classmethod
-    def of(cls, result: DiagnoseResponse | DiagnosedLeaf) -> "Reading":
+    def of(cls, result: DiagnoseResponse | DiagnosedLeaf) -> Reading:
         severity = result.severity
         measured = (severity.percent, severity.leaf_area_cm2)
         return cls(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from pydantic import PositiveFloat, PositiveInt, model_validator
@@ -10,7 +10,7 @@ from ray import tune
 
 from leafscope.storage.documents import StrictModel
 
-Value: TypeAlias = bool | int | float | str
+type Value = bool | int | float | str
 
 _LEADERS = (0.6, 0.25, 0.15)
 """How far the best three trials each pull a range's centre."""

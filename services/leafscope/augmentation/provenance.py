@@ -35,5 +35,5 @@ def provenance_of(path: Path) -> Provenance | None:
         with Image.open(path, formats=["JPEG"]) as image:
             before, mark, text = image.info.get("comment", b"").partition(_MARK)
         return None if before or not mark else Parse(text, Provenance(), True)
-    except (OSError, ValueError, ParseError, Image.DecompressionBombError):
+    except OSError, ValueError, ParseError, Image.DecompressionBombError:
         return None

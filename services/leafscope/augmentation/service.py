@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from importlib.metadata import entry_points
-from typing import TypeAlias
 
 import numpy as np
 
@@ -19,9 +18,9 @@ from leafscope.imaging.pixels import scale_to
 from leafscope.messages.images import pixels_of
 from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse, Provenance
 
-Restyle: TypeAlias = Callable[[Pixels, Pixels, int, float], Pixels]
+type Restyle = Callable[[Pixels, Pixels, int, float], Pixels]
 """From a photo, a style photo, steps and a strength to the restyled photo."""
-_Maker: TypeAlias = Callable[[int], tuple[Pixels, Provenance]]
+type _Maker = Callable[[int], tuple[Pixels, Provenance]]
 
 _DEFAULT_STEPS = 20
 _STRENGTHS = (0.6, 1.0)

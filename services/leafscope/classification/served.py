@@ -3,14 +3,12 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from leafscope.classification.service import Classifier
 from leafscope.domain.findings import ClassifyOptions, Finding, ModelDescription, Occlusion
 from leafscope.domain.leaves import Specimen
 from leafscope.models.tfserving import ModelChangedError, ServedVersion, TFServing
 
-_Response = TypeVar("_Response")
 _FRESH_SECONDS = 1
 _ATTEMPTS = 4
 
@@ -37,7 +35,7 @@ class ServedClassifier:
     def describe_model(self) -> ModelDescription:
         return self._on_one_version(Classifier.describe_model)
 
-    def _on_one_version(self, work: Callable[[Classifier], _Response]) -> _Response:
+    def _on_one_version[Response](self, work: Callable[[Classifier], Response]) -> Response:
         for _ in range(_ATTEMPTS - 1):
             try:
                 return work(self._current())

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias, cast
+from typing import cast
 
 import typer
 
@@ -36,7 +36,7 @@ from leafscope.messages.refusals import refusal
 from leafscope.messages.results import Result
 from leafscope.v1.gateway_pb2 import DiagnoseResponse, Refusal
 
-PhotoOrPage: TypeAlias = str | Page
+type PhotoOrPage = str | Page
 """A photo's path, or one page of a file."""
 
 _OUTAGE_CODES = {each.code for each in OUTAGES}
@@ -159,7 +159,7 @@ class Batch:
     def _attempt(self, work: Callable[[PhotoOrPage], Result], photo: PhotoOrPage) -> Result:
         try:
             return self.retries.run(partial(work, photo), _lacks_severity)
-        except (SetupError, UnauthenticatedError):
+        except SetupError, UnauthenticatedError:
             raise  # Every photo would fail in the same way.
         except LeafscopeError as error:
             return refusal(name_of(photo), error)

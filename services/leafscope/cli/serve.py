@@ -2,15 +2,13 @@
 
 from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from leafscope.cli import options
 from leafscope.config.settings import PORTS, Backends, Listening
 from leafscope.errors import SetupError
-
-_Group = TypeVar("_Group", Backends, Listening)
 
 _LOOPBACK = "127.0.0.1"
 
@@ -133,6 +131,6 @@ def serve(
     uvloop.run(process.serve(name, _filled(Backends, settings), _filled(Listening, settings)))
 
 
-def _filled(kind: type[_Group], settings: dict[str, Any]) -> _Group:
+def _filled[Group: (Backends, Listening)](kind: type[Group], settings: dict[str, Any]) -> Group:
     """Make a dataclass from the settings that have its fields' names."""
     return kind(**{field.name: settings[field.name] for field in fields(kind)})

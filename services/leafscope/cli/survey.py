@@ -77,7 +77,7 @@ def survey(
     echo(f"wrote {out / REPORT}, with its tables and figures beside it", err=True)
 
 
-def _print(summary: "Summary", tables: "dict[str, Table]") -> None:
+def _print(summary: Summary, tables: dict[str, Table]) -> None:
     from leafscope.cli.terminal import print_rows
     from leafscope.survey.report import design_sentence
 

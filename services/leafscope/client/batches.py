@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 from leafscope.client.options import DiagnoseOptions
 from leafscope.client.photos import PhotoInput, image_fields, name_of
@@ -20,7 +20,7 @@ from leafscope.v1.gateway_pb2 import (
     Refusal,
 )
 
-Photos: TypeAlias = Iterable[PhotoInput | tuple[str, PhotoInput]]
+type Photos = Iterable[PhotoInput | tuple[str, PhotoInput]]
 """Each is a photo, or a pair of an `image_id` and a photo."""
 
 

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias, TypedDict
+from typing import TypedDict
 
 from leafscope.client.photos import PhotoInput
 
-FilePath: TypeAlias = str | os.PathLike[str]
-Region: TypeAlias = tuple[int, int, int, int]
+type FilePath = str | os.PathLike[str]
+type Region = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels of the upright photo."""
 
 

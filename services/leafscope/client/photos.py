@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from leafscope.config.extras import require_models
 from leafscope.errors import InvalidInputError
@@ -26,7 +26,7 @@ class TiffPage(Protocol):
     def content(self, name: str) -> bytes: ...
 
 
-PhotoInput: TypeAlias = str | os.PathLike[str] | bytes | Picture | TiffPage
+type PhotoInput = str | os.PathLike[str] | bytes | Picture | TiffPage
 """A file's path or content, a picture in memory, or one page of a TIFF. A picture keeps its full
 size. It may have been resized, so it gets areas only from a scale that the caller gives."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from leafscope.v1.augmentation_pb2 import AugmentResponse
 from leafscope.v1.augmentation_pb2_grpc import AugmentationServiceStub
@@ -13,11 +13,9 @@ from leafscope.v1.gateway_pb2_grpc import GatewayServiceStub
 from leafscope.v1.severity_pb2 import MeasureResponse
 from leafscope.v1.severity_pb2_grpc import SeverityServiceStub
 
-Response = TypeVar("Response")
-
 
 @dataclass(frozen=True)
-class Rpc(Generic[Response]):
+class Rpc[Response]:
     """A call that gives `Response`s. `name` is its stub's method, and `handler` is `LocalApi`'s."""
 
     stub: Callable[[Any], object]

@@ -2,12 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
-from typing import TypeVar
-
-_Item = TypeVar("_Item")
 
 
-async def iterate_on_threads(items: Iterator[_Item]) -> AsyncGenerator[_Item]:
+async def iterate_on_threads[Item](items: Iterator[Item]) -> AsyncGenerator[Item]:
     """Get each item on one of the loop's default threads. No item may be None."""
     while (item := await asyncio.to_thread(lambda: next(items, None))) is not None:
         yield item

@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from functools import cache, cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import loky
 
 from leafscope.execution import calls
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 # Enough that one slow photo does not idle the other threads.
 _AHEAD_A_THREAD = 16
@@ -24,7 +21,9 @@ def usable_cores() -> int:
     return int(loky.cpu_count())
 
 
-def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+def in_parallel[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """Map a function over items on every core, reading only a few items ahead of the results.
 
     The threads work within the call that is being served, if there is one, and stop when it ends.
@@ -35,7 +34,7 @@ def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Ite
 
     threads = usable_cores()
     pool = ThreadPoolExecutor(threads)
-    pending: deque[Future[_Result]] = deque()
+    pending: deque[Future[Result]] = deque()
     try:
         for item in items:
             pending.append(pool.submit(copy_context().run, _unless_abandoned, work, item))
@@ -47,7 +46,9 @@ def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Ite
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def map_with_help(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+def map_with_help[Item, Result](
+    work: Callable[[Item], Result], items: Sequence[Item]
+) -> list[Result]:
     """Map a function over the parts of one photo, in this thread and in any idle helper thread.
 
     The whole process shares one helper for each further core. So a lone photo gets every core,
@@ -74,18 +75,18 @@ def _helpers() -> ThreadPoolExecutor | None:
     return ThreadPoolExecutor(further_cores, "helper") if further_cores else None
 
 
-def _unless_abandoned(work: Callable[[_Item], _Result], item: _Item) -> _Result:
+def _unless_abandoned[Item, Result](work: Callable[[Item], Result], item: Item) -> Result:
     calls.stop_if_abandoned()
     return work(item)
 
 
-class LoadedOnce(cached_property[_Result]):
+class LoadedOnce(cached_property[Result]):
     """A cached property with a lock, so that threads wait for one load and do not repeat it."""
 
-    def __init__(self, load: Callable[[Any], _Result]) -> None:
+    def __init__[Result](self, load: Callable[[Any], Result]) -> None:
         super().__init__(load)
         self._loading = threading.RLock()
 
-    def __get__(self, instance: object, owner: type | None = None) -> _Result:  # type: ignore[override]
+    def __get__[Result](self, instance: object, owner: type | None = None) -> Result:  # type: ignore[override]
         with self._loading:
             return super().__get__(instance, owner)

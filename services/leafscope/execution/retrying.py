@@ -4,14 +4,11 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent import futures
-from typing import TypeVar
 
 import tenacity
 
 from leafscope.errors import OverloadedError, UnavailableError
 from leafscope.execution import calls
-
-_Result = TypeVar("_Result")
 
 # Half of the client's timeout for one answer of a stream, and enough for a server to restart.
 PATIENCE_SECONDS = 30.0
@@ -34,9 +31,9 @@ class RetryPolicy:
         self._successes_in_a_row = 0
         self._cancelled = futures.Future[None]()
 
-    def run(
-        self, work: Callable[[], _Result], incomplete: Callable[[_Result], bool] = lambda _: False
-    ) -> _Result:
+    def run[Result](
+        self, work: Callable[[], Result], incomplete: Callable[[Result], bool] = lambda _: False
+    ) -> Result:
         """Call `work` again while a service is unavailable or overloaded, or `incomplete` holds.
 
         When patience runs out, or the served call is abandoned, the last error is raised or the

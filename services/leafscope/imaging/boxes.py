@@ -33,7 +33,7 @@ class Box:
             self.left - margin, self.top - margin, self.right + margin, self.bottom + margin
         )
 
-    def within(self, limits: "Box") -> Self:
+    def within(self, limits: Box) -> Self:
         """The part that lies inside `limits`. It has no positive size if there is none."""
         return type(self)(
             max(self.left, limits.left),
@@ -42,7 +42,7 @@ class Box:
             min(self.bottom, limits.bottom),
         )
 
-    def mapped(self, source: "Box", target: "Box") -> Self:
+    def mapped(self, source: Box, target: Box) -> Self:
         """Where the box lands when `source` is stretched onto `target`, rounded outwards."""
 
         def x(value: int) -> float:

@@ -1,17 +1,15 @@
 """The pixel array and its one resize."""
 
-from typing import TypeAlias
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Pixels: TypeAlias = NDArray[np.uint8]
+type Pixels = NDArray[np.uint8]
 """Height x width x 3, upright, sRGB, in RGB order."""
 
-Plane: TypeAlias = NDArray[np.float32]
+type Plane = NDArray[np.float32]
 """One number for each pixel, shaped (height, width)."""
-Mask: TypeAlias = NDArray[np.uint8]
+type Mask = NDArray[np.uint8]
 """Height x width. Each pixel holds a class number, or one inside a region and zero outside."""
 
 WORKING_SIDE = 1024

@@ -46,7 +46,7 @@ def scan_dpi(image: Image) -> float | None:
             and min(image.width / across, image.height / down) <= _WIDEST_SCANNER_INCHES
             and not _has_other_origin(image)
         )
-    except (KeyError, TypeError, ValueError, SyntaxError):  # The tags are absent or damaged.
+    except KeyError, TypeError, ValueError, SyntaxError:  # The tags are absent or damaged.
         return None
     return math.sqrt(across * down) if is_scan else None
 

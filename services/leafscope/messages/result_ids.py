@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from typing import TypeAlias
 
 from leafscope.domain.findings import Doubt, Outcome
 from leafscope.imaging.photo import Photo
@@ -10,7 +9,7 @@ from leafscope.v1.classification_pb2 import ClassifyResponse
 from leafscope.v1.gateway_pb2 import DiagnosePlantResponse, DiagnoseResponse
 from leafscope.v1.severity_pb2 import MeasureResponse
 
-Identified: TypeAlias = DiagnoseResponse | ClassifyResponse | MeasureResponse
+type Identified = DiagnoseResponse | ClassifyResponse | MeasureResponse
 """A result that has a `result_id`."""
 
 # One pixel in 64 is enough to tell photos apart, and takes no time to hash.

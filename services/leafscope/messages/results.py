@@ -1,7 +1,6 @@
 """Results as JSON and as the rows of tables, the same on the command line and over HTTP."""
 
 import json
-from typing import TypeAlias
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
@@ -13,7 +12,7 @@ from leafscope.v1.gateway_pb2 import DiagnosedLeaf, DiagnoseResponse, Refusal
 from leafscope.v1.leaf_pb2 import Box
 from leafscope.v1.severity_pb2 import MeasuredLeaf, MeasureResponse, Stage
 
-Result: TypeAlias = DiagnoseResponse | MeasureResponse | ExplainResponse | Refusal
+type Result = DiagnoseResponse | MeasureResponse | ExplainResponse | Refusal
 
 _SEVERITY_DETAILS = (
     "horsfall_barratt_class",

@@ -1,11 +1,11 @@
 """The interface of a model runtime, such as LiteRT or TF Serving."""
 
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.floating]
+type Floats = NDArray[np.floating]
 
 
 class Runtime(Protocol):

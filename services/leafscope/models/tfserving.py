@@ -70,7 +70,7 @@ class TFServing:
         elif choice:
             self._spec.version_label = choice
 
-    def current(self) -> "ServedVersion":
+    def current(self) -> ServedVersion:
         """The version that answers now. TF Serving's own health check says nothing of models."""
         request = get_model_status_pb2.GetModelStatusRequest(model_spec=self._spec)
         status = self._connection.stub(ModelServiceStub).GetModelStatus

@@ -5,15 +5,14 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import grpc
 
 from leafscope.security.rotation import Reloading
 from leafscope.security.tls import Certificates
 
-_Stub = TypeVar("_Stub")
-Tls: TypeAlias = Path | bool
+type Tls = Path | bool
 """A folder of certificates, True to trust the public authorities, or False for plain text."""
 
 _LOOK_UP_SECONDS = 3
@@ -64,7 +63,7 @@ class Channel:
         self._lock = threading.Lock()
         self._open(self._certificates.get())
 
-    def stub(self, kind: Callable[[grpc.Channel], _Stub]) -> _Stub:
+    def stub[Stub](self, kind: Callable[[grpc.Channel], Stub]) -> Stub:
         with self._lock:
             if (certificates := self._certificates.get()) != self._opened_with:
                 self._open(certificates)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from queue import SimpleQueue
 from threading import TIMEOUT_MAX
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol
 
 import grpc
 
@@ -20,19 +20,17 @@ from leafscope.execution import calls
 from leafscope.rpc.channels import Channel
 from leafscope.rpc.statuses import error_in
 
-_Request = TypeVar("_Request", contravariant=True)
-_Response = TypeVar("_Response", covariant=True)
-Headers: TypeAlias = tuple[tuple[str, str], ...]
+type Headers = tuple[tuple[str, str], ...]
 
 DEFAULT_TIMEOUT = 60.0
 
 
-class Method(Protocol[_Request, _Response]):
+class Method[Request, Response](Protocol):
     """A stub's method."""
 
     def __call__(
-        self, request: _Request, /, *, timeout: float | None, metadata: Headers
-    ) -> _Response: ...
+        self, request: Request, /, *, timeout: float | None, metadata: Headers
+    ) -> Response: ...
 
 
 class Connection:
@@ -44,7 +42,9 @@ class Connection:
         self._name, self.timeout, self._headers = name, timeout, headers
         self._channel, self.stub, self.close = channel, channel.stub, channel.close
 
-    def call(self, method: Method[_Request, _Response], request: _Request) -> _Response:
+    def call[Request, Response](
+        self, method: Method[Request, Response], request: Request
+    ) -> Response:
         calls.stop_if_abandoned()
         call = calls.current()
         # Early enough to tell our own caller which service failed.
@@ -66,8 +66,8 @@ class Connection:
 
         return self.stream(method, counted(), due)
 
-    def stream(
-        self, method: Method[_Request, Any], request: _Request, due: SimpleQueue[None] | None = None
+    def stream[Request](
+        self, method: Method[Request, Any], request: Request, due: SimpleQueue[None] | None = None
     ) -> Iterator[Any]:
         """A stream may run for hours, so the timeout is for each message, from when it is due."""
         call = calls.current()

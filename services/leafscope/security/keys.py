@@ -36,7 +36,7 @@ def _key_in(headers: Mapping[str, str]) -> str:
     if scheme.lower() == "basic":  # A browser asks for this by itself; the key is the password.
         try:
             return base64.b64decode(value).decode().partition(":")[2]
-        except (binascii.Error, ValueError):
+        except binascii.Error, ValueError:
             return ""
     return headers.get("x-api-key", "")
 

@@ -3,21 +3,19 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from leafscope.errors import LeafscopeError
 
-_Value = TypeVar("_Value")
 _FRESH_SECONDS = 1
 
 
-class Reloading(Generic[_Value]):
+class Reloading[Value]:
     """The first reading must succeed. If a later one fails, the last good value stays."""
 
-    def __init__(self, read: Callable[[], _Value]) -> None:
+    def __init__(self, read: Callable[[], Value]) -> None:
         self._read, self._value, self._read_at = read, read(), time.monotonic()
 
-    def get(self) -> _Value:
+    def get(self) -> Value:
         if time.monotonic() - self._read_at > _FRESH_SECONDS:
             self._read_at = time.monotonic()
             try:

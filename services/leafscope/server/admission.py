@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
 
 from leafscope.config.settings import Backends
 from leafscope.execution.memory import MemoryPool
@@ -12,7 +11,7 @@ from leafscope.server.streams import Streams
 from leafscope.server.workers import Workers, at_capacity
 from leafscope.telemetry import metrics
 
-Reserve: TypeAlias = Callable[[int], None]
+type Reserve = Callable[[int], None]
 """Sets how many bytes a call holds, or refuses it as too large or as overload."""
 
 _WAITING_THREADS_A_CORE = 8

@@ -2,14 +2,12 @@
 
 import asyncio
 from collections.abc import Coroutine
-from typing import Any, NoReturn, TypeVar
-
-_Result = TypeVar("_Result")
+from typing import Any, NoReturn
 
 
-async def unless_interrupted(
-    work: Coroutine[Any, Any, _Result], watch: Coroutine[Any, Any, NoReturn]
-) -> _Result:
+async def unless_interrupted[Result](
+    work: Coroutine[Any, Any, Result], watch: Coroutine[Any, Any, NoReturn]
+) -> Result:
     """The work's result. If the watch raises first, cancel the work and raise the watch's error."""
     try:
         async with asyncio.TaskGroup() as tasks:

@@ -7,27 +7,23 @@ own slots and bytes, so any number of busy streams leaves room for them.
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar
 
 from leafscope.server.workers import Workers, at_capacity
 from leafscope.telemetry import metrics
-
-_Request = TypeVar("_Request")
-_Response = TypeVar("_Response")
 
 # One slow photo holds back the answers after it, so a stream needs more photos than threads.
 _AHEAD_A_PLACE = 2
 
 
 @dataclass(frozen=True)
-class Streamed(Generic[_Request]):
+class Streamed[Request]:
     """One request of a stream, for whose `size` in bytes `Streams.reserve` has waited."""
 
-    request: _Request
+    request: Request
     size: int
 
 
-Receive: TypeAlias = Callable[[], Awaitable[Streamed[_Request] | None]]
+type Receive[Request] = Callable[[], Awaitable[Streamed[Request] | None]]
 """Reads a stream's next request, or gives None at its end."""
 
 
@@ -58,14 +54,14 @@ class Streams:
         finally:
             self._waiting_bytes -= size
 
-    async def answer(
-        self, handler: Callable[[Streamed[_Request]], _Response], receive: Receive[_Request]
-    ) -> AsyncGenerator[_Response, None]:
+    async def answer[Request, Response](
+        self, handler: Callable[[Streamed[Request]], Response], receive: Receive[Request]
+    ) -> AsyncGenerator[Response]:
         """Yield the handler's answer to each request, while later ones are read and worked on."""
-        answers: asyncio.Queue[asyncio.Task[_Response] | None] = asyncio.Queue()
+        answers: asyncio.Queue[asyncio.Task[Response] | None] = asyncio.Queue()
         unanswered = asyncio.Semaphore(self._most_unanswered)
 
-        async def work(streamed: Streamed[_Request]) -> _Response:
+        async def work(streamed: Streamed[Request]) -> Response:
             async with self._places:
                 return await self._workers.run(handler, streamed)
 

@@ -13,7 +13,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import grpc
 import psutil
@@ -24,7 +24,7 @@ from leafscope.server.limits import Limits
 from leafscope.server.workers import at_capacity
 from leafscope.telemetry import metrics
 
-Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
+type Context = grpc.aio.ServicerContext[Any, Any]
 
 _POLL_SECONDS = 0.02
 _TURN_SECONDS = 0.25

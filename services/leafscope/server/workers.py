@@ -8,14 +8,10 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
 
 from leafscope.errors import OverloadedError
 from leafscope.execution import calls
 from leafscope.telemetry import metrics
-
-_Request = TypeVar("_Request")
-_Response = TypeVar("_Response")
 
 # The wait in the queue is only an estimate, and a call that misses its deadline wastes its work.
 _WAIT_MARGIN = 1.5
@@ -52,14 +48,16 @@ class Workers:
         finally:
             self._slots_taken -= 1
 
-    async def run(self, handler: Callable[[_Request], _Response], request: _Request) -> _Response:
+    async def run[Request, Response](
+        self, handler: Callable[[Request], Response], request: Request
+    ) -> Response:
         """Call the handler on a thread. If this is cancelled while it waits, it is never called.
 
         If the handler has begun, cancelling returns only when it ends, so that the call keeps its
         reservation for as long as it uses memory.
         """
 
-        def timed() -> _Response:
+        def timed() -> Response:
             start = time.monotonic()
             metrics.STEP_SECONDS.labels("queue").observe(start - queued)
             response = handler(request)
@@ -79,9 +77,9 @@ class Workers:
         finally:
             self._jobs -= 1
 
-    async def iterate(
-        self, handler: Callable[[_Request], Iterator[_Response]], request: _Request
-    ) -> AsyncIterator[_Response]:
+    async def iterate[Request, Response](
+        self, handler: Callable[[Request], Iterator[Response]], request: Request
+    ) -> AsyncIterator[Response]:
         """Make each response when the last has been sent, taking turns with other calls."""
         responses = handler(request)
         while (response := await self.run(lambda _: next(responses, None), request)) is not None:

@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from itertools import islice
 from operator import eq
 from pathlib import Path
-from typing import TextIO, TypeAlias
+from typing import TextIO
 
 from leafscope.domain.labels import snake_case
 from leafscope.errors import InvalidInputError
 from leafscope.storage import grids
 from leafscope.storage.outputs import atomic_write
 
-Cells: TypeAlias = dict[str, str | float | None]
-Required: TypeAlias = Sequence[str | tuple[str, ...]]
+type Cells = dict[str, str | float | None]
+type Required = Sequence[str | tuple[str, ...]]
 """Columns that a table must have. Of the columns in a tuple, one is enough."""
 
 _SEPARATORS = ",;\t|"
@@ -164,7 +164,7 @@ class _Header:
         """Files that were joined repeat their header."""
         if self.headings[0].partition("_")[0] not in cells[0].casefold():  # A quick first test.
             return False
-        return all(map(eq, self.headings, map(snake_case, cells)))
+        return all(map(eq, self.headings, map(snake_case, cells), strict=False))
 
 
 class _HeaderSearch:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, stats
 
-_Doubles: TypeAlias = NDArray[np.float64]
+type _Doubles = NDArray[np.float64]
 
 
 class UntestableError(Exception):

@@ -5,11 +5,10 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from functools import lru_cache
-from typing import TypeAlias
 
 from leafscope.storage.tables import Row
 
-When: TypeAlias = date | float
+type When = date | float
 """A date, or the days since an event such as inoculation. A table has one kind throughout."""
 
 _NUMERIC = {

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from leafscope.storage.tables import Row
 from leafscope.survey.columns import ALIASES
 from leafscope.survey.names import listed, tidy, unified
 
-_Key = TypeVar("_Key", bound=Hashable)
 _UNMODELLED = ("site", "location", "experiment", "trial", "run", "isolate", "dose", "rate")
 _MISSING_MARKS = frozenset(("NA", "N/A", "n/a", "NaN", "?"))
 
@@ -53,7 +52,7 @@ def read_design(rows: Sequence[Row]) -> Design:
     if heading == "block" and _has(rows, "rep"):
         notes.append("the table has both block and rep, and only block was used")
     if not any(blocks):
-        units = list(map(_joined, treatments, names)) if names else []
+        units = list(map(_joined, treatments, names, strict=True)) if names else []
         notes += _overlooked(rows, "block", units, treatments)
     for column, values in (("treatment", treatments), (heading, blocks)):
         if marks := sorted(_MISSING_MARKS.intersection(values)):
@@ -66,7 +65,7 @@ def read_design(rows: Sequence[Row]) -> Design:
     elif heading == "rep" and _are_subsamples(names, treatments, blocks):
         notes.append("each plot has several reps, so reps were taken as samples, not as blocks")
         blocks = [""] * len(rows)
-    plots = _told_apart(rows, list(map(Plot, names, treatments, blocks)))
+    plots = _told_apart(rows, list(map(Plot, names, treatments, blocks, strict=True)))
     if any(blocks) and len(set(treatments)) > 1 and not _splits(treatments, blocks):
         notes.append(f"no {heading} holds two treatments, so the plots were taken as unblocked")
         plots = [plot._replace(block="") for plot in plots]
@@ -186,11 +185,11 @@ def _splits(values: Sequence[str], groups: Sequence[str]) -> bool:
     return any(len(own - {""}) > 1 for own in _grouped(groups, values).values())
 
 
-def _most_have_several(groups: dict[str, set[_Key]]) -> bool:
+def _most_have_several[Key: Hashable](groups: dict[str, set[Key]]) -> bool:
     return 2 * sum(len(own) > 1 for own in groups.values()) > len(groups)
 
 
-def _grouped(groups: Iterable[str], values: Iterable[_Key]) -> dict[str, set[_Key]]:
+def _grouped[Key: Hashable](groups: Iterable[str], values: Iterable[Key]) -> dict[str, set[Key]]:
     found = defaultdict(set)
     for group, value in zip(groups, values, strict=True):
         found[group].add(value)

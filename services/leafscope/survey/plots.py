@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import TypeAlias
 
 import numpy as np
 from natsort import natsorted
@@ -14,7 +13,7 @@ from leafscope.survey.design import Plot
 from leafscope.survey.joining import Survey
 from leafscope.survey.results import LeafResult
 
-Curve: TypeAlias = dict[When, float]
+type Curve = dict[When, float]
 """Mean severity on each date that has one, the earliest first."""
 
 

@@ -55,7 +55,7 @@ def observed(
     with _span(method, context=propagate.extract(headers), kind=trace.SpanKind.SERVER) as span:
         try:
             yield
-        except (asyncio.CancelledError, GeneratorExit):
+        except asyncio.CancelledError, GeneratorExit:
             code = "CANCELLED" if call.seconds_left > 0 else "DEADLINE_EXCEEDED"
             raise
         except Exception as error:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,12 +10,11 @@ from leafscope.classification.plants import decide_plant
 from leafscope.models.manifest import Calibration, Label
 from leafscope_training.classification.scored import Novelty, ScoredPhoto
 
-_Item = TypeVar("_Item")
 _EXPONENTS = (0.5, 0.4, 0.3, 0.2, 0.1)
 _LEAST_PLANTS = 100
 
 
-def in_threes(items: Sequence[_Item]) -> list[Sequence[_Item]]:
+def in_threes[Item](items: Sequence[Item]) -> list[Sequence[Item]]:
     """Consecutive groups of three. What is left over is dropped."""
     return [items[start : start + 3] for start in range(0, len(items) - 2, 3)]
 

@@ -62,7 +62,7 @@ def labels(
     echo(f"Look at {report.name}/report.html, then use {manifest.title} with: --classifier {out}")
 
 
-def _reached(lesson: "Lesson") -> list[dict[str, object]]:
+def _reached(lesson: Lesson) -> list[dict[str, object]]:
     from leafscope_training.evaluation.scores import is_right
 
     rows: list[dict[str, object]] = []
@@ -82,7 +82,7 @@ def _reached(lesson: "Lesson") -> list[dict[str, object]]:
     return rows
 
 
-def _mislabelled(lesson: "Lesson") -> list[dict[str, object]]:
+def _mislabelled(lesson: Lesson) -> list[dict[str, object]]:
     guesses = [(case.photo, case.plain.predictions[0]) for case in lesson.cases]
     return [
         {

@@ -44,7 +44,7 @@ def lesions(
     echo(f"Look at {out / PICTURE}, then use {lesson.bundle.title} with: --segmenter {out}")
 
 
-def _row(number: int, comparison: "Comparison") -> dict[str, object]:
+def _row(number: int, comparison: Comparison) -> dict[str, object]:
     before, after = comparison.before, comparison.after
     return {
         "photo": f"{number}: {comparison.name}",

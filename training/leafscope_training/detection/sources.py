@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -19,8 +18,6 @@ from leafscope_training.dataset.manifest import read_manifest
 from leafscope_training.dataset.outlined import outlined_photos
 from leafscope_training.dataset.rated import rated_photos
 from leafscope_training.synthesis.scenes import leaf_mask_by_colour
-
-_Item = TypeVar("_Item")
 
 _LONGEST_SIDE = 448
 _SETS_WITH_LEAF_MASKS = ("coffee", "potato", "wheat_tiles")
@@ -109,6 +106,6 @@ class Sources:
         return one_of(rng, self.non_leaves).pixels()
 
 
-def one_of(rng: Generator, items: Sequence[_Item]) -> _Item:
+def one_of[Item](rng: Generator, items: Sequence[Item]) -> Item:
     """A random item. Unlike `rng.choice`, it leaves the item's type alone."""
     return items[int(rng.integers(len(items)))]

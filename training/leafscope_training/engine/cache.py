@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,8 @@ from leafscope.execution.parallel import in_parallel
 from leafscope.storage.outputs import atomic_write
 from leafscope_training.engine.examples import Example, Examples, Inputs
 
-Transform: TypeAlias = Callable[[NDArray[Any]], Inputs]
-Variation: TypeAlias = Callable[[Example, np.random.Generator], Example]
+type Transform = Callable[[NDArray[Any]], Inputs]
+type Variation = Callable[[Example, np.random.Generator], Example]
 
 _SHARD = 512
 

@@ -1,7 +1,7 @@
 """What a task feeds the training loop, and the tf.data pipeline that batches it."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 import tensorflow as tf
@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from leafscope.execution.parallel import usable_cores
 
-Inputs: TypeAlias = NDArray[Any] | tuple[NDArray[Any], ...]
+type Inputs = NDArray[Any] | tuple[NDArray[Any], ...]
 """One array, or one for each input of a network that has several."""
-Example: TypeAlias = tuple[Any, NDArray[Any]]
+type Example = tuple[Any, NDArray[Any]]
 """`Inputs`, and their target."""
-Indices: TypeAlias = NDArray[np.int64]
+type Indices = NDArray[np.int64]
 
 FILLER = -1
 """Stands for no example, where a batch must be filled up."""

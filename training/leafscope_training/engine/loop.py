@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
 
 import keras
 import numpy as np
@@ -16,9 +15,9 @@ from leafscope_training.engine.examples import Examples, Indices, batches, share
 from leafscope_training.engine.optimizers import optimizer_for
 from leafscope_training.recipes.recipe import PassRecipe
 
-LossAndScore: TypeAlias = Callable[[tf.Tensor, tf.Tensor], tuple[tf.Tensor, tf.Tensor]]
+type LossAndScore = Callable[[tf.Tensor, tf.Tensor], tuple[tf.Tensor, tf.Tensor]]
 """From targets and logits to a loss and a score for each example."""
-_Batch: TypeAlias = tuple[tf.Tensor, tf.Tensor, tf.Tensor]
+type _Batch = tuple[tf.Tensor, tf.Tensor, tf.Tensor]
 
 _CHECKPOINT_STEPS = 500
 

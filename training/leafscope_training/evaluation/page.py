@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
 
 import jinja2
 from matplotlib.figure import Figure
@@ -13,7 +12,7 @@ from leafscope.storage.outputs import atomic_write
 from leafscope_training.evaluation.data_uris import embedded_figure, embedded_thumbnail
 from leafscope_training.evaluation.diagnosing import Case
 
-Table: TypeAlias = dict[str, dict[str, float]]
+type Table = dict[str, dict[str, float]]
 """Figures by row and then by column."""
 
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,9 +19,9 @@ from leafscope.severity.service import SeverityMeter
 from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.dataset.rated import RatedPhoto
 
-Figures: TypeAlias = dict[str, dict[str, float]]
+type Figures = dict[str, dict[str, float]]
 """By group of photos, then by the figure's name."""
-Readings: TypeAlias = dict[str, list[tuple[RatedPhoto, Measurement | None]]]
+type Readings = dict[str, list[tuple[RatedPhoto, Measurement | None]]]
 """For each set, its photos and what was measured on them."""
 
 _WORSE_GRADE = "serious"

@@ -55,7 +55,9 @@ class StyleTransfer:
         with tf.GradientTape(watch_accessed_variables=False) as tape:
             tape.watch(image)
             own_content, own_grams = self._content_and_grams(image)
-            loss = _CONTENT_WEIGHT * _gap(own_content, content) + sum(map(_gap, own_grams, grams))
+            loss = _CONTENT_WEIGHT * _gap(own_content, content) + sum(
+                map(_gap, own_grams, grams, strict=True)
+            )
         return tape.gradient(loss, image)
 
 

@@ -136,7 +136,7 @@ def _check_usage(command: Any, words: list[str]) -> None:
             raise InvalidInputError(f"`{name}` needs {each.opts[0]}")
 
 
-def _jobs(namespace: str | None) -> "Jobs":
+def _jobs(namespace: str | None) -> Jobs:
     extras.require_extra("train")
     from leafscope_tuning.cluster.jobs import Jobs
 

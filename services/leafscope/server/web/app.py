@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from google.protobuf.message import Message
 from starlette.applications import Starlette
@@ -42,9 +42,8 @@ _PAGE_HEADERS = _REVALIDATE | {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:"
 }
 
-_Result = TypeVar("_Result")
-_Body: TypeAlias = AsyncGenerator[bytes, None]
-_Endpoint: TypeAlias = Callable[[Request, _Body], Awaitable[Response]]
+type _Body = AsyncGenerator[bytes]
+type _Endpoint = Callable[[Request, _Body], Awaitable[Response]]
 
 
 class _PageFiles(StaticFiles):
@@ -54,7 +53,7 @@ class _PageFiles(StaticFiles):
         return response
 
 
-def web_app(api: LocalApi, admission: Admission, keys: ApiKeys) -> Starlette:
+def web_app[Result](api: LocalApi, admission: Admission, keys: ApiKeys) -> Starlette:
     """HTTP calls are admitted as gRPC ones are, and wait in the same queue."""
     calls: dict[str, tuple[type[Message], Callable[[Any], Message]]] = {
         "/v1/diagnose": (DiagnoseRequest, api.diagnose),
@@ -65,7 +64,7 @@ def web_app(api: LocalApi, admission: Admission, keys: ApiKeys) -> Starlette:
         "/v1/model": (DescribeModelRequest, api.describe_model),
     }
 
-    async def run(request: Request, handler: Callable[[Any], _Result], given: object) -> _Result:
+    async def run(request: Request, handler: Callable[[Any], Result], given: object) -> Result:
         work = admission.diagnosis.run(handler, given)
         return await unless_interrupted(work, watch_caller(request))
 

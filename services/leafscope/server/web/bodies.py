@@ -15,9 +15,7 @@ from leafscope.server.uploads import upload_timed_out
 _PROGRESS_BYTES = 1_000_000
 
 
-async def body_of(
-    request: Request, reserve: Reserve, limits: Limits
-) -> AsyncGenerator[bytes, None]:
+async def body_of(request: Request, reserve: Reserve, limits: Limits) -> AsyncGenerator[bytes]:
     """The body's chunks. Its declared length is reserved first; with none, each chunk in turn."""
     declared, received = int(request.headers.get("content-length", 0)), 0
     reserve(declared)
@@ -41,7 +39,7 @@ async def body_of(
         yield chunk
 
 
-async def whole(body: AsyncGenerator[bytes, None]) -> bytes:
+async def whole(body: AsyncGenerator[bytes]) -> bytes:
     """Read all of a body."""
     return b"".join([chunk async for chunk in body])
 

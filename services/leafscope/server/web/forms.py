@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
@@ -28,8 +28,6 @@ HOW_TO_SEND = (
 )
 # Well over what DiagnosePlant takes, so that a few too many get its own clear error.
 _MOST_FILES = 50
-
-_Request = TypeVar("_Request", bound=Message)
 
 
 class _Parser(MultiPartParser):
@@ -65,7 +63,7 @@ class Form:
         """The same for a field that has one value, which is empty if it is absent."""
         return ["", *self.take(name)][-1]
 
-    def message(self, kind: type[_Request]) -> _Request:
+    def message[Kind: Message](self, kind: type[Kind]) -> Kind:
         """Move the photos into a request. `image_id` defaults to the file's name."""
         if self.photos[1:] and kind is not DiagnosePlantRequest:
             raise InvalidInputError(
@@ -87,7 +85,7 @@ class Form:
         return [{**self.fields, "region": region} for region in regions]
 
 
-async def read_form(request: Request, body: AsyncGenerator[bytes, None]) -> Form:
+async def read_form(request: Request, body: AsyncGenerator[bytes]) -> Form:
     """Read a multipart form with at least one photo. Its fields overrule the query string's.
 
     Any other body is one photo, whatever its content type.

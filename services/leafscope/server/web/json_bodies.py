@@ -1,20 +1,17 @@
 """Fills a request message from the protos' JSON."""
 
-from typing import TypeVar
-
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from leafscope.errors import InvalidInputError
 from leafscope.server.web.forms import HOW_TO_SEND
 
-_Request = TypeVar("_Request", bound=Message)
 # A body of tiny values takes thirty times its size once parsed. Ten photos need under 300.
 _MOST_VALUES = 10_000
 _LONGEST_CAUSE = 200
 
 
-def parse_json(kind: type[_Request], content: bytes) -> _Request:
+def parse_json[Request: Message](kind: type[Request], content: bytes) -> Request:
     """Read a request with its photo in base64. Names may be the proto's, or in lower camel case."""
     if sum(map(content.count, (b",", b"[", b"{"))) > _MOST_VALUES:
         raise InvalidInputError("the JSON has too many values; give the photo in base64")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from importlib.metadata import version
-from typing import Any, TypeAlias
+from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
@@ -13,7 +13,7 @@ from leafscope.v1.comments import comments
 from leafscope.v1.gateway_pb2 import DiagnosePlantRequest, Refusal
 from leafscope.v1.leaf_pb2 import Scale
 
-_Json: TypeAlias = dict[str, Any]
+type _Json = dict[str, Any]
 _SCALARS: dict[int, _Json] = {
     FieldDescriptor.TYPE_BOOL: {"type": "boolean"},
     FieldDescriptor.TYPE_BYTES: {"type": "string", "format": "byte"},
