@@ -80,13 +80,13 @@ def _unless_abandoned[Item, Result](work: Callable[[Item], Result], item: Item) 
     return work(item)
 
 
-class LoadedOnce(cached_property[Result]):
+class LoadedOnce[Result](cached_property[Result]):
     """A cached property with a lock, so that threads wait for one load and do not repeat it."""
 
-    def __init__[Result](self, load: Callable[[Any], Result]) -> None:
+    def __init__(self, load: Callable[[Any], Result]) -> None:
         super().__init__(load)
         self._loading = threading.RLock()
 
-    def __get__[Result](self, instance: object, owner: type | None = None) -> Result:  # type: ignore[override]
+    def __get__(self, instance: object, owner: type | None = None) -> Result:  # type: ignore[override]
         with self._loading:
             return super().__get__(instance, owner)
