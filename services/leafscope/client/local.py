@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from leafscope.client.options import ClientOptions
-from leafscope.client.rpcs import Response, Rpc
+from leafscope.client.rpcs import Rpc
 from leafscope.client.threads import iterate_on_threads
 from leafscope.config.extras import require_models
 from leafscope.config.settings import Backends
@@ -31,10 +31,12 @@ class Local:
 
         self._api = LocalApi(backends_in(options))
 
-    def call(self, rpc: Rpc[Response], request: object, request_id: str) -> Response:
+    def call[Response](self, rpc: Rpc[Response], request: object, request_id: str) -> Response:
         return cast("Response", getattr(self._api, rpc.handler)(request))
 
-    def stream(self, rpc: Rpc[Response], request: object, request_id: str) -> Iterator[Response]:
+    def stream[Response](
+        self, rpc: Rpc[Response], request: object, request_id: str
+    ) -> Iterator[Response]:
         return cast("Iterator[Response]", getattr(self._api, rpc.handler)(request))
 
     def diagnose_many(
@@ -52,10 +54,12 @@ class AsyncLocal:
     def __init__(self, options: ClientOptions) -> None:
         self._local = Local(options)
 
-    async def call(self, rpc: Rpc[Response], request: object, request_id: str) -> Response:
+    async def call[Response](
+        self, rpc: Rpc[Response], request: object, request_id: str
+    ) -> Response:
         return await asyncio.to_thread(self._local.call, rpc, request, request_id)
 
-    def stream(
+    def stream[Response](
         self, rpc: Rpc[Response], request: object, request_id: str
     ) -> AsyncGenerator[Response]:
         return iterate_on_threads(self._local.stream(rpc, request, request_id))

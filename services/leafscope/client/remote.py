@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Iterator
 from typing import Any, cast
 
-from leafscope.client.rpcs import DIAGNOSE_MANY, Response, Rpc
+from leafscope.client.rpcs import DIAGNOSE_MANY, Rpc
 from leafscope.client.server import Server
 from leafscope.client.threads import iterate_on_threads
 from leafscope.rpc.async_connection import AsyncConnection
@@ -18,11 +18,13 @@ class Remote:
     def __init__(self, server: Server) -> None:
         self._server, self._channel = server, Channel(server.address, server.tls)
 
-    def call(self, rpc: Rpc[Response], request: object, request_id: str) -> Response:
+    def call[Response](self, rpc: Rpc[Response], request: object, request_id: str) -> Response:
         connection = self._server.connection(self._channel, request_id)
         return cast("Response", connection.call(_method(self._channel, rpc), request))
 
-    def stream(self, rpc: Rpc[Response], request: object, request_id: str) -> Iterator[Response]:
+    def stream[Response](
+        self, rpc: Rpc[Response], request: object, request_id: str
+    ) -> Iterator[Response]:
         connection = self._server.connection(self._channel, request_id)
         return connection.stream(_method(self._channel, rpc), request)
 
@@ -43,11 +45,13 @@ class AsyncRemote:
         self._server = server
         self._channels: dict[asyncio.AbstractEventLoop, AsyncChannel] = {}
 
-    async def call(self, rpc: Rpc[Response], request: object, request_id: str) -> Response:
+    async def call[Response](
+        self, rpc: Rpc[Response], request: object, request_id: str
+    ) -> Response:
         connection, method = self._connect(rpc, request_id)
         return cast("Response", await connection.call(method, request))
 
-    def stream(
+    def stream[Response](
         self, rpc: Rpc[Response], request: object, request_id: str
     ) -> AsyncGenerator[Response]:
         connection, method = self._connect(rpc, request_id)
