@@ -88,6 +88,17 @@ def serve(
         str,
         _option("tfserving-model", "Its NAME, NAME:VERSION or NAME:LABEL; by default the latest."),
     ] = Backends.tfserving_model,
+    feedback: Annotated[
+        str | None,
+        _option(
+            "feedback",
+            "Keep the labelled photos that callers send, in this folder or bucket.",
+            metavar="DIR|URL",
+        ),
+    ] = None,
+    feedback_quota_mb: Annotated[
+        int, _option("feedback-quota-mb", "Refuse feedback once it holds this much.", min=1)
+    ] = Backends.feedback_quota_mb,
     finder: options.Finder = None,
     classifier: options.Classifier = None,
     segmenter: options.Segmenter = None,
@@ -115,6 +126,8 @@ def serve(
     if mutual_tls and not tls:
         raise SetupError("--mutual-tls needs --tls")
     name = service or "gateway"
+    if feedback and name != "gateway":
+        raise SetupError(f"give --feedback to the gateway, not to the {name} service")
     if http_port is None:  # Two servers given different ports must not meet on this one.
         settings["http_port"] = PORTS["http"] if port is None else 0
     if port is None:

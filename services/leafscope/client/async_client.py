@@ -14,6 +14,7 @@ from leafscope.client.options import (
     ClientOptions,
     DiagnoseOptions,
     ExplainOptions,
+    FeedbackOptions,
     MeasureOptions,
     check_names,
 )
@@ -27,7 +28,12 @@ from leafscope.v1.classification_pb2 import (
     DescribeModelResponse,
     ExplainResponse,
 )
-from leafscope.v1.gateway_pb2 import DiagnosePlantResponse, DiagnoseResponse, Refusal
+from leafscope.v1.gateway_pb2 import (
+    DiagnosePlantResponse,
+    DiagnoseResponse,
+    Refusal,
+    SendFeedbackResponse,
+)
 from leafscope.v1.severity_pb2 import MeasureResponse
 
 
@@ -106,6 +112,19 @@ class AsyncClient:
         """Map the parts of the photo that the classifier looks at."""
         request = await to_thread(requests.explain, photo, image_id, options)
         return await self._api.call(rpcs.EXPLAIN, request, request_id)
+
+    async def send_feedback(
+        self,
+        photo: PhotoInput,
+        label: str,
+        *,
+        image_id: str = "",
+        request_id: str = "",
+        **options: Unpack[FeedbackOptions],
+    ) -> SendFeedbackResponse:
+        """Give the server a photo with its right label, to keep for teaching."""
+        request = await to_thread(requests.send_feedback, photo, label, image_id, options)
+        return await self._api.call(rpcs.SEND_FEEDBACK, request, request_id)
 
     async def augment(
         self,

@@ -12,6 +12,7 @@ from leafscope.client.options import (
     ClientOptions,
     DiagnoseOptions,
     ExplainOptions,
+    FeedbackOptions,
     MeasureOptions,
     check_names,
 )
@@ -25,7 +26,12 @@ from leafscope.v1.classification_pb2 import (
     DescribeModelResponse,
     ExplainResponse,
 )
-from leafscope.v1.gateway_pb2 import DiagnosePlantResponse, DiagnoseResponse, Refusal
+from leafscope.v1.gateway_pb2 import (
+    DiagnosePlantResponse,
+    DiagnoseResponse,
+    Refusal,
+    SendFeedbackResponse,
+)
 from leafscope.v1.severity_pb2 import MeasureResponse
 
 
@@ -103,6 +109,19 @@ class Client:
         """Map the parts of the photo that the classifier looks at."""
         request = requests.explain(photo, image_id, options)
         return self._api.call(rpcs.EXPLAIN, request, request_id)
+
+    def send_feedback(
+        self,
+        photo: PhotoInput,
+        label: str,
+        *,
+        image_id: str = "",
+        request_id: str = "",
+        **options: Unpack[FeedbackOptions],
+    ) -> SendFeedbackResponse:
+        """Give the server a photo with its right label, to keep for teaching."""
+        request = requests.send_feedback(photo, label, image_id, options)
+        return self._api.call(rpcs.SEND_FEEDBACK, request, request_id)
 
     def augment(
         self,

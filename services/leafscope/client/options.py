@@ -65,6 +65,13 @@ class ExplainOptions(TypedDict, total=False):
     method: str
 
 
+class FeedbackOptions(TypedDict, total=False):
+    """The options of `send_feedback`."""
+
+    result_id: str
+    region: Region | None
+
+
 class AugmentOptions(TypedDict, total=False):
     """The options of `augment`. By default it makes one photo by the `basic` method."""
 

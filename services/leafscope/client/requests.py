@@ -9,6 +9,7 @@ from leafscope.client.options import (
     ClassifyOptions,
     DiagnoseOptions,
     ExplainOptions,
+    FeedbackOptions,
     MeasureOptions,
     check_names,
 )
@@ -17,7 +18,7 @@ from leafscope.domain.limits import check_region, check_scale
 from leafscope.errors import InvalidInputError
 from leafscope.v1.augmentation_pb2 import AugmentRequest, Style
 from leafscope.v1.classification_pb2 import ClassifyRequest, ExplainRequest
-from leafscope.v1.gateway_pb2 import DiagnoseRequest
+from leafscope.v1.gateway_pb2 import DiagnoseRequest, SendFeedbackRequest
 from leafscope.v1.leaf_pb2 import Box, Scale
 from leafscope.v1.severity_pb2 import MeasureRequest
 
@@ -36,6 +37,13 @@ def measure(photo: PhotoInput, image_id: str, options: MeasureOptions) -> Measur
 
 def explain(photo: PhotoInput, image_id: str, options: ExplainOptions) -> ExplainRequest:
     return ExplainRequest(**fields_for(options, ExplainOptions), **image_fields(photo, image_id))
+
+
+def send_feedback(
+    photo: PhotoInput, label: str, image_id: str, options: FeedbackOptions
+) -> SendFeedbackRequest:
+    fields = fields_for(options, FeedbackOptions)
+    return SendFeedbackRequest(label=label, **fields, **image_fields(photo, image_id))
 
 
 def augment(photo: PhotoInput | None, image_id: str, options: AugmentOptions) -> AugmentRequest:

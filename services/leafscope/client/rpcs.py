@@ -8,7 +8,12 @@ from leafscope.v1.augmentation_pb2 import AugmentResponse
 from leafscope.v1.augmentation_pb2_grpc import AugmentationServiceStub
 from leafscope.v1.classification_pb2 import ClassifyResponse, DescribeModelResponse, ExplainResponse
 from leafscope.v1.classification_pb2_grpc import ClassificationServiceStub
-from leafscope.v1.gateway_pb2 import DiagnoseManyResponse, DiagnosePlantResponse, DiagnoseResponse
+from leafscope.v1.gateway_pb2 import (
+    DiagnoseManyResponse,
+    DiagnosePlantResponse,
+    DiagnoseResponse,
+    SendFeedbackResponse,
+)
 from leafscope.v1.gateway_pb2_grpc import GatewayServiceStub
 from leafscope.v1.severity_pb2 import MeasureResponse
 from leafscope.v1.severity_pb2_grpc import SeverityServiceStub
@@ -26,6 +31,7 @@ class Rpc[Response]:
 DIAGNOSE = Rpc[DiagnoseResponse](GatewayServiceStub, "Diagnose", "diagnose")
 DIAGNOSE_MANY = Rpc[DiagnoseManyResponse](GatewayServiceStub, "DiagnoseMany", "diagnose_many")
 DIAGNOSE_PLANT = Rpc[DiagnosePlantResponse](GatewayServiceStub, "DiagnosePlant", "diagnose_plant")
+SEND_FEEDBACK = Rpc[SendFeedbackResponse](GatewayServiceStub, "SendFeedback", "send_feedback")
 CLASSIFY = Rpc[ClassifyResponse](ClassificationServiceStub, "Classify", "classify")
 EXPLAIN = Rpc[ExplainResponse](ClassificationServiceStub, "Explain", "explain")
 DESCRIBE = Rpc[DescribeModelResponse](ClassificationServiceStub, "DescribeModel", "describe_model")

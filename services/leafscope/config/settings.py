@@ -32,6 +32,9 @@ class Backends:
     severity_server: str | None = None
     augmentation_server: str | None = None
     backend_tls: Path | None = None
+    feedback: str | None = None
+    """The folder or bucket for feedback. With none, feedback is refused."""
+    feedback_quota_mb: int = 1000
     find_leaves: bool = True
     """False in a stand-alone classification service, which classifies each photo whole."""
 

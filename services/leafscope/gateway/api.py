@@ -11,9 +11,17 @@ from leafscope.config.settings import Backends
 from leafscope.domain.diagnoses import Diagnosis
 from leafscope.domain.findings import ClassifyOptions
 from leafscope.domain.limits import check_photo_count
-from leafscope.errors import DeadlineError, InvalidInputError, OverloadedError, UnavailableError
+from leafscope.errors import (
+    DeadlineError,
+    InvalidInputError,
+    OverloadedError,
+    SetupError,
+    UnavailableError,
+)
 from leafscope.execution.parallel import LoadedOnce, in_parallel
 from leafscope.execution.retrying import RetryPolicy
+from leafscope.feedback.examples import Example
+from leafscope.feedback.store import FeedbackStore
 from leafscope.gateway.backends import AugmentationBackend, ClassificationBackend, SeverityBackend
 from leafscope.gateway.diagnosis import Pipeline
 from leafscope.gateway.measuring import measure_photo
@@ -25,6 +33,7 @@ from leafscope.messages.measurements import diagnose_response, measure_response
 from leafscope.messages.options import classify_options, measure_options, region_of
 from leafscope.messages.refusals import refusal
 from leafscope.messages.result_ids import identify, identify_plant
+from leafscope.rpc.request_ids import is_usable_id
 from leafscope.severity.service import SeverityMeter
 from leafscope.v1.augmentation_pb2 import AugmentRequest, AugmentResponse
 from leafscope.v1.classification_pb2 import (
@@ -45,6 +54,8 @@ from leafscope.v1.gateway_pb2 import (
     DiagnosePlantResponse,
     DiagnoseRequest,
     DiagnoseResponse,
+    SendFeedbackRequest,
+    SendFeedbackResponse,
 )
 from leafscope.v1.severity_pb2 import (
     FindLeavesRequest,
@@ -89,6 +100,15 @@ class LocalApi:
         return Augmenter(Generator.load(self._backends.generator), self._backends.style_network)
 
     @LoadedOnce
+    def feedback(self) -> FeedbackStore:
+        if not (place := self._backends.feedback):
+            raise SetupError(
+                "feedback is off; it needs a server that was started with --feedback",
+                reason="FEEDBACK_OFF",
+            )
+        return FeedbackStore(place, self._backends.feedback_quota_mb * 10**6)
+
+    @LoadedOnce
     def _pipeline(self) -> Pipeline:
         return Pipeline(self.classification, self.severity if self._backends.find_leaves else None)
 
@@ -127,6 +147,20 @@ class LocalApi:
         response.plant.CopyFrom(ClassifyResponse(**findings.finding_fields(plant)))
         identify_plant(response)
         return response
+
+    def send_feedback(self, request: SendFeedbackRequest) -> SendFeedbackResponse:
+        store = self.feedback
+        if request.result_id and not is_usable_id(request.result_id):
+            raise InvalidInputError("result_id is not an id; give that of a result, or none")
+        with opened(request.image, request.image_id) as photo:
+            example = Example.of(photo, request.label, region_of(request))
+        store.add(example)
+        return SendFeedbackResponse(
+            image_id=request.image_id,
+            feedback_id=example.id,
+            label=example.label,
+            result_id=request.result_id,
+        )
 
     def classify(self, request: ClassifyRequest) -> ClassifyResponse:
         with opened(request.image, request.image_id) as photo:

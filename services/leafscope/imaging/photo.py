@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
+from leafscope.errors import InvalidInputError
 from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.pixels import WORKING_SIDE, Pixels, shrink_to
 
@@ -31,3 +32,14 @@ class Photo:
             lambda box, side: shrink_to(pixels[box.slices], side),
             dpi,
         )
+
+    def area_in(self, region: Box | None) -> Box:
+        """The part of the photo that lies in a caller's region or, with none, all of it."""
+        area = region.within(self.frame) if region else self.frame
+        if area.width <= 0 or area.height <= 0:
+            raise InvalidInputError(
+                f"the region lies outside the photo, which is {self.frame.width} x "
+                f"{self.frame.height} pixels; give LEFT,TOP,RIGHT,BOTTOM in pixels",
+                reason="REGION_OUTSIDE_PHOTO",
+            )
+        return area

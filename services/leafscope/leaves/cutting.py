@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 
 from leafscope.domain.leaves import Leaf, Outline, Placement, Scene, Specimen
-from leafscope.errors import InvalidInputError
 from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.photo import Photo
 from leafscope.imaging.pixels import WORKING_SIDE, Mask, Pixels
@@ -50,13 +49,7 @@ class SearchedPhoto:
         cls, photo: Photo, find: Callable[[Pixels], Scene], region: Box | None = None
     ) -> Self:
         """Run a finder on the photo, or on the part of it that lies in `region`."""
-        area = region.within(photo.frame) if region else photo.frame
-        if area.width <= 0 or area.height <= 0:
-            raise InvalidInputError(
-                f"the region lies outside the photo, which is {photo.frame.width} x "
-                f"{photo.frame.height} pixels; give LEFT,TOP,RIGHT,BOTTOM in pixels",
-                reason="REGION_OUTSIDE_PHOTO",
-            )
+        area = photo.area_in(region)
         picture = photo.overview if area == photo.frame else photo.cut(area, WORKING_SIDE)
         found = find(picture)
         outlines = tuple(in_reading_order(found.outlines))

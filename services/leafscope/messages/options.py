@@ -9,7 +9,7 @@ from leafscope.v1.classification_pb2 import (
     ClassifySpecimenRequest,
     CombineFindingsRequest,
 )
-from leafscope.v1.gateway_pb2 import DiagnoseRequest
+from leafscope.v1.gateway_pb2 import DiagnoseRequest, SendFeedbackRequest
 from leafscope.v1.severity_pb2 import MeasureRequest
 
 
@@ -35,6 +35,8 @@ def measure_options(request: DiagnoseRequest | MeasureRequest) -> MeasureOptions
     )
 
 
-def region_of(request: DiagnoseRequest | MeasureRequest | ClassifyRequest) -> Box | None:
+def region_of(
+    request: DiagnoseRequest | MeasureRequest | ClassifyRequest | SendFeedbackRequest,
+) -> Box | None:
     """The part of the photo that a request asks about, if it is not all of it."""
     return box_of(request.region) if request.HasField("region") else None

@@ -17,7 +17,7 @@ type Tls = Path | bool
 
 _LOOK_UP_SECONDS = 3
 
-# No call changes anything, so any may be sent again. A refusal for overload never is.
+# A call does no more when repeated, so any may be sent again. A refusal for overload never is.
 # A server cancels the calls that reach it in the moment that it begins to stop.
 _RETRY = {
     "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"],

@@ -16,10 +16,11 @@ type Reserve = Callable[[int], None]
 
 _WAITING_THREADS_A_CORE = 8
 _MOST_WAITING_STYLES = 8
+_MOST_WAITING_FEEDBACK = 16
 
 
 class Admission:
-    """A server's queues and memory. Augmentation has its own queues, so it holds up no diagnosis.
+    """A server's queues and memory. Augmentation and feedback wait apart from diagnoses.
 
     Work that is done here gets a thread for each core. Work that is passed on mostly waits, so it
     gets several.
@@ -49,6 +50,14 @@ class Admission:
             self.augmentation = Workers("augmentation", cores, queue, low_priority=True)
             self.style = Workers("style", 1, _MOST_WAITING_STYLES, low_priority=True)
 
+        # One thread, so that the quota is checked for one photo at a time.
+        self.feedback = Workers("feedback", 1, _MOST_WAITING_FEEDBACK)
+
+    def workers_for(self, method: str) -> Workers:
+        """The queue in which a call of this method waits."""
+        own = {"Augment": self.augmentation, "SendFeedback": self.feedback}
+        return own.get(method, self.diagnosis)
+
     @contextmanager
     def admitted(self, method: str) -> Iterator[Reserve]:
         """Hold a slot for a call, and give the function with which it reserves its bytes."""
@@ -63,7 +72,7 @@ class Admission:
                 raise at_capacity()
             held, self._reserved_bytes = size, others + size
 
-        with (self.augmentation if method == "Augment" else self.diagnosis).slot():
+        with self.workers_for(method).slot():
             try:
                 yield reserve
             finally:

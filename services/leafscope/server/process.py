@@ -28,6 +28,8 @@ async def serve(service: str, backends: Backends, listening: Listening) -> None:
     services, api = [service, *behind], LocalApi(backends)
     for backend in behind or services:
         getattr(api, backend)  # Loaded now, so that a bad bundle stops the start.
+    if backends.feedback:
+        _ = api.feedback  # Likewise for a folder that cannot be written.
     classifies = "classification" in services and not backends.classification_server
     readiness = Readiness(
         services, lambda: api.classification.describe_model().model if classifies else ""

@@ -32,6 +32,8 @@ from leafscope.v1.gateway_pb2 import (
     DiagnosePlantResponse,
     DiagnoseRequest,
     DiagnoseResponse,
+    SendFeedbackRequest,
+    SendFeedbackResponse,
 )
 from leafscope.v1.gateway_pb2_grpc import GatewayServiceServicer
 from leafscope.v1.severity_pb2 import (
@@ -79,6 +81,11 @@ class Servicer(
         self, request: DiagnosePlantRequest, context: object
     ) -> DiagnosePlantResponse:
         return await self._run(self._api.diagnose_plant, request)
+
+    async def SendFeedback(
+        self, request: SendFeedbackRequest, context: object
+    ) -> SendFeedbackResponse:
+        return await self._admission.feedback.run(self._api.send_feedback, request)
 
     async def Classify(self, request: ClassifyRequest, context: object) -> ClassifyResponse:
         return await self._run(self._api.classify, request)

@@ -5,7 +5,12 @@ import logging
 from leafscope.messages.result_ids import Identified, facts_of
 from leafscope.telemetry import metrics
 from leafscope.v1.classification_pb2 import ClassifyResponse, ExplainResponse
-from leafscope.v1.gateway_pb2 import DiagnoseManyResponse, DiagnosePlantResponse, DiagnoseResponse
+from leafscope.v1.gateway_pb2 import (
+    DiagnoseManyResponse,
+    DiagnosePlantResponse,
+    DiagnoseResponse,
+    SendFeedbackResponse,
+)
 from leafscope.v1.severity_pb2 import MeasureResponse
 
 _log = logging.getLogger(__name__)
@@ -27,6 +32,9 @@ def record_results(response: object) -> None:
             _write_line(response.classification)
         case MeasureResponse():
             _write_line(response)
+        case SendFeedbackResponse():
+            kept = {name: getattr(response, name) for name in ("feedback_id", "label", "result_id")}
+            _log.info("feedback %s: %s", response.feedback_id, response.label, extra=kept)
 
 
 def _write_line(result: Identified) -> None:

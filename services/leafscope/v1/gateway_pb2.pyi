@@ -431,3 +431,79 @@ class Error(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Error: _TypeAlias = Error  # noqa: Y015
+
+@_typing.final
+class SendFeedbackRequest(_message.Message):
+    """A photo, with the label that it should get."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IMAGE_FIELD_NUMBER: _builtins.int
+    IMAGE_ID_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    RESULT_ID_FIELD_NUMBER: _builtins.int
+    REGION_FIELD_NUMBER: _builtins.int
+    image_id: _builtins.str
+    """Any name for the photo; it comes back in the response and in error messages, and is not kept."""
+    label: _builtins.str
+    """`crop/condition` or `no_leaf`, in any letter case. The model need not know it yet."""
+    result_id: _builtins.str
+    """The result that this corrects or confirms, if any. It is only logged."""
+    @_builtins.property
+    def image(self) -> _image_pb2.Image:
+        """The photo. It is kept as a JPEG of up to 2048 pixels a side, with no location or other metadata."""
+
+    @_builtins.property
+    def region(self) -> _leaf_pb2.Box:
+        """Keep only this part of the photo, such as the one leaf of several that the label is for."""
+
+    def __init__(
+        self,
+        *,
+        image: _image_pb2.Image | None = ...,
+        image_id: _builtins.str = ...,
+        label: _builtins.str = ...,
+        result_id: _builtins.str = ...,
+        region: _leaf_pb2.Box | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["image", b"image", "region", b"region"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["image", b"image", "image_id", b"image_id", "label", b"label", "region", b"region", "result_id", b"result_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SendFeedbackRequest: _TypeAlias = SendFeedbackRequest  # noqa: Y015
+
+@_typing.final
+class SendFeedbackResponse(_message.Message):
+    """What was kept."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IMAGE_ID_FIELD_NUMBER: _builtins.int
+    FEEDBACK_ID_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    RESULT_ID_FIELD_NUMBER: _builtins.int
+    image_id: _builtins.str
+    """As in the request."""
+    feedback_id: _builtins.str
+    """The name of the photo's file, without `.jpg`. The same photo always gets the same one."""
+    label: _builtins.str
+    """The label that it is filed under."""
+    result_id: _builtins.str
+    """As in the request."""
+    def __init__(
+        self,
+        *,
+        image_id: _builtins.str = ...,
+        feedback_id: _builtins.str = ...,
+        label: _builtins.str = ...,
+        result_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["feedback_id", b"feedback_id", "image_id", b"image_id", "label", b"label", "result_id", b"result_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SendFeedbackResponse: _TypeAlias = SendFeedbackResponse  # noqa: Y015

@@ -50,6 +50,11 @@ class GatewayServiceStub:
                 request_serializer=leafscope_dot_v1_dot_gateway__pb2.DiagnosePlantRequest.SerializeToString,
                 response_deserializer=leafscope_dot_v1_dot_gateway__pb2.DiagnosePlantResponse.FromString,
                 _registered_method=True)
+        self.SendFeedback = channel.unary_unary(
+                '/leafscope.v1.GatewayService/SendFeedback',
+                request_serializer=leafscope_dot_v1_dot_gateway__pb2.SendFeedbackRequest.SerializeToString,
+                response_deserializer=leafscope_dot_v1_dot_gateway__pb2.SendFeedbackResponse.FromString,
+                _registered_method=True)
 
 
 class GatewayServiceServicer:
@@ -80,6 +85,14 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SendFeedback(self, request, context):
+        """Keeps a photo with its right label, for teaching. Sending it again with another label corrects
+        that. It fails with FAILED_PRECONDITION unless the server was started with `--feedback`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GatewayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -97,6 +110,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.DiagnosePlant,
                     request_deserializer=leafscope_dot_v1_dot_gateway__pb2.DiagnosePlantRequest.FromString,
                     response_serializer=leafscope_dot_v1_dot_gateway__pb2.DiagnosePlantResponse.SerializeToString,
+            ),
+            'SendFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.SendFeedback,
+                    request_deserializer=leafscope_dot_v1_dot_gateway__pb2.SendFeedbackRequest.FromString,
+                    response_serializer=leafscope_dot_v1_dot_gateway__pb2.SendFeedbackResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -181,6 +199,33 @@ class GatewayService:
             '/leafscope.v1.GatewayService/DiagnosePlant',
             leafscope_dot_v1_dot_gateway__pb2.DiagnosePlantRequest.SerializeToString,
             leafscope_dot_v1_dot_gateway__pb2.DiagnosePlantResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SendFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leafscope.v1.GatewayService/SendFeedback',
+            leafscope_dot_v1_dot_gateway__pb2.SendFeedbackRequest.SerializeToString,
+            leafscope_dot_v1_dot_gateway__pb2.SendFeedbackResponse.FromString,
             options,
             channel_credentials,
             insecure,

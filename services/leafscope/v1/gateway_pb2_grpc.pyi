@@ -44,6 +44,10 @@ class GatewayServiceStub:
     """
     DiagnosePlant: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.DiagnosePlantRequest, _gateway_pb2.DiagnosePlantResponse]
     """Gives one answer from up to ten photos of one plant, with each photo's own diagnosis beside it."""
+    SendFeedback: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.SendFeedbackRequest, _gateway_pb2.SendFeedbackResponse]
+    """Keeps a photo with its right label, for teaching. Sending it again with another label corrects
+    that. It fails with FAILED_PRECONDITION unless the server was started with `--feedback`.
+    """
 
 @_typing.type_check_only
 class GatewayServiceAsyncStub(GatewayServiceStub):
@@ -61,6 +65,10 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """
     DiagnosePlant: _aio.UnaryUnaryMultiCallable[_gateway_pb2.DiagnosePlantRequest, _gateway_pb2.DiagnosePlantResponse]  # type: ignore[assignment]
     """Gives one answer from up to ten photos of one plant, with each photo's own diagnosis beside it."""
+    SendFeedback: _aio.UnaryUnaryMultiCallable[_gateway_pb2.SendFeedbackRequest, _gateway_pb2.SendFeedbackResponse]  # type: ignore[assignment]
+    """Keeps a photo with its right label, for teaching. Sending it again with another label corrects
+    that. It fails with FAILED_PRECONDITION unless the server was started with `--feedback`.
+    """
 
 class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
     """Joins classification and severity. Its port serves all the other services as well."""
@@ -93,5 +101,15 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_gateway_pb2.DiagnosePlantResponse, _abc.Awaitable[_gateway_pb2.DiagnosePlantResponse]]:
         """Gives one answer from up to ten photos of one plant, with each photo's own diagnosis beside it."""
+
+    @_abc_1.abstractmethod
+    def SendFeedback(
+        self,
+        request: _gateway_pb2.SendFeedbackRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.SendFeedbackResponse, _abc.Awaitable[_gateway_pb2.SendFeedbackResponse]]:
+        """Keeps a photo with its right label, for teaching. Sending it again with another label corrects
+        that. It fails with FAILED_PRECONDITION unless the server was started with `--feedback`.
+        """
 
 def add_GatewayServiceServicer_to_server(servicer: GatewayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -31,7 +31,7 @@ from leafscope.server.web.tables import csv_of
 from leafscope.telemetry.observation import observed, request_id_in
 from leafscope.telemetry.results import record_results
 from leafscope.v1.classification_pb2 import ClassifyRequest, DescribeModelRequest, ExplainRequest
-from leafscope.v1.gateway_pb2 import DiagnosePlantRequest, DiagnoseRequest
+from leafscope.v1.gateway_pb2 import DiagnosePlantRequest, DiagnoseRequest, SendFeedbackRequest
 from leafscope.v1.severity_pb2 import MeasureRequest
 
 _STATIC = Path(__file__).with_name("static")
@@ -53,7 +53,7 @@ class _PageFiles(StaticFiles):
         return response
 
 
-def web_app[Result](api: LocalApi, admission: Admission, keys: ApiKeys) -> Starlette:
+def web_app(api: LocalApi, admission: Admission, keys: ApiKeys) -> Starlette:
     """HTTP calls are admitted as gRPC ones are, and wait in the same queue."""
     calls: dict[str, tuple[type[Message], Callable[[Any], Message]]] = {
         "/v1/diagnose": (DiagnoseRequest, api.diagnose),
@@ -61,11 +61,14 @@ def web_app[Result](api: LocalApi, admission: Admission, keys: ApiKeys) -> Starl
         "/v1/classify": (ClassifyRequest, api.classify),
         "/v1/measure": (MeasureRequest, api.measure),
         "/v1/explain": (ExplainRequest, api.explain),
+        "/v1/feedback": (SendFeedbackRequest, api.send_feedback),
         "/v1/model": (DescribeModelRequest, api.describe_model),
     }
 
-    async def run(request: Request, handler: Callable[[Any], Result], given: object) -> Result:
-        work = admission.diagnosis.run(handler, given)
+    async def run[Result](
+        request: Request, handler: Callable[[Any], Result], given: object
+    ) -> Result:
+        work = admission.workers_for(request.state.method).run(handler, given)
         return await unless_interrupted(work, watch_caller(request))
 
     async def read(request: Request, body: _Body, kind: type[Message]) -> Message:
@@ -80,6 +83,8 @@ def web_app[Result](api: LocalApi, admission: Admission, keys: ApiKeys) -> Starl
         takes_photo = "image" in form_fields(kind)
 
         async def call(request: Request, body: _Body) -> Response:
+            if kind is SendFeedbackRequest:
+                _refuse_other_sites(request)
             message = await read(request, body, kind) if takes_photo else kind()
             request.state.image_id = getattr(message, "image_id", "")
             record_results(response := await run(request, handler, message))
@@ -123,7 +128,7 @@ def _guarded(
     """Surround an endpoint with a key check, admission, telemetry, and errors as JSON."""
 
     async def guarded(request: Request) -> Response:
-        request_id = request_id_in(request.headers)
+        request.state.method, request_id = method, request_id_in(request.headers)
         try:
             with observed(method, request.headers, request_id, admission.memory):
                 keys.check(request.headers)
@@ -136,6 +141,12 @@ def _guarded(
         return response
 
     return guarded
+
+
+def _refuse_other_sites(request: Request) -> None:
+    """A browser lets any page post a form to a server with no keys, and feedback is kept."""
+    if request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
+        raise InvalidInputError("feedback is not taken from the pages of other sites")
 
 
 def _refusal(image_id: str, error: LeafscopeError) -> Response:

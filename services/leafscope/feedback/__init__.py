@@ -1,0 +1,1 @@
+"""Keeps the photos that callers send with their right labels, for teaching."""
