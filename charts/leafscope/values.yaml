@@ -26,6 +26,17 @@ gateway:
     # Any other type exposes the gateway, and so needs authentication.
     type: ClusterIP
     annotations: {}
+  # Keeps the labelled photos that callers send. It is off until it has a volume or a bucket.
+  feedback:
+    # Any volume source that every gateway pod can write to, such as a ReadWriteMany claim.
+    volume: {}
+    # The folder in that volume.
+    path: feedback
+    # Or a bucket, such as s3://leaves/feedback. Give its keys in gateway.env.
+    bucket: ""
+    # With a bucket, the NetworkPolicy lets the gateway reach this port of any address.
+    bucketPort: 443
+    quotaMb: 1000
 
 classification:
   replicas: 2

@@ -53,6 +53,27 @@ def settings_of(pod):
     return {each["name"]: each["value"] for each in pod["containers"][0]["env"]}
 
 
+def test_feedback_is_off_until_it_has_a_writable_volume_or_a_reachable_bucket():
+    def gateway(**feedback):
+        resources = rendered(gateway={"feedback": feedback})
+        egress = resources["NetworkPolicy", "demo-leafscope-gateway"]["spec"]["egress"]
+        return pod_of(resources, "gateway"), {"ports": [{"port": 443}]} in egress
+
+    pod, reaches_out = gateway()
+    assert ("LEAFSCOPE_FEEDBACK" in settings_of(pod), reaches_out) == (False, False)
+
+    pod, reaches_out = gateway(volume=(claim := {"persistentVolumeClaim": {"claimName": "a"}}))
+    assert (settings_of(pod)["LEAFSCOPE_FEEDBACK"], reaches_out) == ("/mnt/feedback/feedback", False)
+    mount = {"name": "feedback", "mountPath": "/mnt/feedback", "readOnly": False}
+    assert mount in pod["containers"][0]["volumeMounts"]
+
+    pod, reaches_out = gateway(bucket="s3://leaves", quotaMb=2_000_000)
+    assert (settings_of(pod)["LEAFSCOPE_FEEDBACK"], reaches_out) == ("s3://leaves", True)
+    assert settings_of(pod)["LEAFSCOPE_FEEDBACK_QUOTA_MB"] == "2000000"
+    with pytest.raises(AssertionError, match="not both"):
+        gateway(volume=claim, bucket="s3://leaves")
+
+
 @pytest.mark.parametrize(
     ("memory", "megabytes"),
     [("2Gi", "107"), ("1.5G", "75"), ("512Mi", "26"), ("64Gi", "500")],

@@ -21,7 +21,7 @@ groups:
           summary: Over 2% of calls fail through no fault of the caller. See the service's log.
       - alert: LeafscopeShedding
         expr: |
-          sum by (component) (rate(leafscope_requests_total{$selector, code="RESOURCE_EXHAUSTED"}[5m]))
+          sum by (component) (rate(leafscope_requests_total{$selector, code="RESOURCE_EXHAUSTED", method!="SendFeedback"}[5m]))
             / sum by (component) (rate(leafscope_requests_total{$selector}[5m])) > 0.05
         for: 10m
         labels: {severity: warning}

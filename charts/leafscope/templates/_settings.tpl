@@ -32,6 +32,10 @@ LEAFSCOPE_MUTUAL_TLS: {{ quote $v.tls.requireClientCertificate }}
 {{- if $volumes.internal }}
 LEAFSCOPE_BACKEND_TLS: /mnt/internal
 {{- end }}
+{{- if or $volumes.feedback ($own.feedback).bucket }}
+LEAFSCOPE_FEEDBACK: {{ $own.feedback.bucket | default (printf "/mnt/feedback/%s" $own.feedback.path) | quote }}
+LEAFSCOPE_FEEDBACK_QUOTA_MB: {{ int $own.feedback.quotaMb | quote }}
+{{- end }}
 {{- else if $volumes.internal }}
 LEAFSCOPE_TLS: /mnt/internal
 LEAFSCOPE_MUTUAL_TLS: "true"
@@ -69,6 +73,9 @@ model: {{ toJson . }}
 {{- end }}
 {{- with ($own.finder).volume }}
 finder: {{ toJson . }}
+{{- end }}
+{{- with ($own.feedback).volume }}
+feedback: {{ toJson . }}
 {{- end }}
 {{- if $own.rules }}
 rules: {configMap: {name: {{ include "leafscope.name" (list $root "rules") }}}}

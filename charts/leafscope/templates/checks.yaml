@@ -29,6 +29,9 @@
 {{- if and ($v.severity.finder).path (not $v.severity.finder.volume) }}
 {{- fail "severity.finder needs its volume; without one the shipped model would be served" }}
 {{- end }}
+{{- if and ($v.gateway.feedback).volume $v.gateway.feedback.bucket }}
+{{- fail "give gateway.feedback a volume or a bucket, not both" }}
+{{- end }}
 {{- range list "classification" "severity" "augmentation" }}
 {{- $model := (get $v .).model }}
 {{- if and (or $model.path $model.repository) (not $model.volume) }}

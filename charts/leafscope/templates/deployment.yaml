@@ -103,7 +103,7 @@ spec:
             {{- range $name, $source := $volumes }}
             - name: {{ $name }}
               mountPath: {{ eq $name "tmp" | ternary "/tmp" (printf "/mnt/%s" $name) }}
-              readOnly: {{ not (hasKey $source "emptyDir") }}
+              readOnly: {{ not (or (hasKey $source "emptyDir") (eq $name "feedback")) }}
             {{- end }}
       volumes:
         {{- range $name, $source := $volumes }}

@@ -38,6 +38,9 @@ spec:
     {{- with $collector }}
     - ports: [{port: {{ regexFind "[0-9]+$" . }}}]
     {{- end }}
+    {{- if and $gateway ($.Values.gateway.feedback).bucket }}
+    - ports: [{port: {{ int $.Values.gateway.feedback.bucketPort }}}]
+    {{- end }}
     {{- range $behind, $itsPort := $gateway | ternary (omit $services "gateway") dict }}
     - ports: [{port: {{ $itsPort }}}]
       to:
