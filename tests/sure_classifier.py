@@ -14,12 +14,12 @@ from leafscope.models.bundle import SHIPPED, Bundle
 LABEL = "potato/late_blight"
 
 
-def sure_classifier(folder):
-    """The shipped networks, with a bias that favours `LABEL` and thresholds that never doubt."""
+def sure_classifier(folder, label=LABEL):
+    """The shipped networks, with a bias that favours `label` and thresholds that never doubt."""
     shipped = Bundle.open(SHIPPED["classifier"])
     manifest = shipped.manifest
     shutil.copytree(shipped.folder, folder)
-    is_label = np.array([each.label == LABEL for each in manifest.labels])
+    is_label = np.array([each.label == label for each in manifest.labels])
     passes = []
     for each in manifest.passes:
         for name in each.tflite_files:  # With the encoder, which the shipped bundles share.

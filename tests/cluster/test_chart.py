@@ -63,7 +63,10 @@ def test_feedback_is_off_until_it_has_a_writable_volume_or_a_reachable_bucket():
     assert ("LEAFSCOPE_FEEDBACK" in settings_of(pod), reaches_out) == (False, False)
 
     pod, reaches_out = gateway(volume=(claim := {"persistentVolumeClaim": {"claimName": "a"}}))
-    assert (settings_of(pod)["LEAFSCOPE_FEEDBACK"], reaches_out) == ("/mnt/feedback/feedback", False)
+    assert (settings_of(pod)["LEAFSCOPE_FEEDBACK"], reaches_out) == (
+        "/mnt/feedback/feedback",
+        False,
+    )
     mount = {"name": "feedback", "mountPath": "/mnt/feedback", "readOnly": False}
     assert mount in pod["containers"][0]["volumeMounts"]
 

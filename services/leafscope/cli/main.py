@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from leafscope.cli import augment, photos, resources, serve, survey
+from leafscope.cli import augment, compare, photos, resources, serve, survey
 from leafscope.errors import InvalidInputError, LeafscopeError, SetupError
 
 _OWN_COMMANDS = (
@@ -23,6 +23,7 @@ _OWN_COMMANDS = (
     photos.labels,
     augment.augment,
     survey.survey,
+    compare.compare,
     serve.serve,
 )
 

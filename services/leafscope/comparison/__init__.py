@@ -1,0 +1,1 @@
+"""Compares two bundles on the same photos, to show what a rollout would change."""
