@@ -60,6 +60,7 @@ def finding_of(
     else:
         outcome = Outcome.DISEASED if decision.sure_diseased else Outcome.HEALTHY
     best = decision.ranking[: options.max_predictions or _DEFAULT_PREDICTIONS]
+    reference = manifest.passes[depth - 1].drift_reference
     return Finding(
         outcome=outcome,
         predictions=tuple(_prediction(manifest.labels[i], decision.probabilities[i]) for i in best),
@@ -70,7 +71,7 @@ def finding_of(
         sure_crop=decision.sure_crop,
         sure_diseased=decision.sure_diseased,
         evidence=plants.packed(evidence),
-        drift=specimen and drift_ranks(evidence, manifest.passes[depth - 1].drift_reference),
+        drift=drift_ranks(evidence, reference) if specimen else None,
     )
 
 

@@ -37,7 +37,7 @@ def levelled(leaf: Leaf, degrees: float | None = None) -> Leaf:
     if degrees is None:
         _, (width, height), degrees = cv2.minAreaRect(points)
         degrees += 90 * (height > width)
-    turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)
+    turn = np.asarray(cv2.getRotationMatrix2D((0, 0), degrees, 1), np.float64)
     turned = cv2.transform(points, turn)[:, 0]
     turn[:, 2] -= turned.min(axis=0)
     shape = (np.ptp(turned, axis=0).round().astype(int) + 1).tolist()

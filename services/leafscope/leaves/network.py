@@ -38,7 +38,8 @@ class FinderNetwork:
     def predict(self, pixels: Pixels) -> FinderOutput:
         """Run the network, and return planes of the picture's size."""
         # The encoder gets exactly the classifier's view of a frame, so that they can share a run.
-        encoded = self.spec.encoder and _batch_of(pixels, self.spec.encoder.input_size)
+        encoder = self.spec.encoder
+        encoded = _batch_of(pixels, encoder.input_size) if encoder else None
         inputs = _batch_of(pixels, self.spec.input_size)
         logits = self.runtime.run(self.spec.name, inputs, encoded)["logits"]
         leaf, border, field, foliage = cv2.split(0.5 + 0.5 * np.tanh(logits[0] / 2))

@@ -25,7 +25,7 @@ def varied(leaf: Leaf, greens: Sequence[Floats], rng: Generator) -> Leaf:
     if rng.random() < 0.25:
         leaf = _close_up(leaf, rng)
     if rng.random() < 0.5 and greens:
-        leaf = _recoloured(leaf, greens[rng.integers(len(greens))], rng)
+        leaf = _recoloured(leaf, greens[int(rng.integers(len(greens)))], rng)
     for change, chance in ((_bent, 0.4), (_in_uneven_light, 0.4), (_coarsened, 0.2)):
         if rng.random() < chance:
             leaf = change(leaf, rng)

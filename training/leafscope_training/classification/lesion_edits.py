@@ -63,7 +63,7 @@ def grafted(donor: Leaf, host: Leaf, rng: Generator) -> Leaf | None:
         return None
     size = host.mask.shape[::-1]
     inner = (patches & shrunk(donor.mask, 2)).astype(np.float32)
-    opacity = cv2.resize(cv2.blur(inner, (5, 5)), size)
+    opacity = np.asarray(cv2.resize(cv2.blur(inner, (5, 5)), size), np.float32)
     if opacity[host.mask > 0].sum() <= 0.6 * opacity.sum():
         return None
     bare = Leaf(_repainted(donor, patches, patches, rng), donor.mask)

@@ -29,7 +29,7 @@ def refit(
     """
     targets = np.equal.outer(sample.labels, np.array(labels))
     columns = np.flatnonzero([label in free for label in labels])
-    shares = np.float32(np.ones(len(targets)) if weights is None else weights)
+    shares = np.array(np.ones(len(targets)) if weights is None else weights, np.float32)
     shares /= shares.sum()
     mean, scaling = sample.features.mean(axis=0), _scaling(sample.features, targets)
     inputs = np.column_stack([(sample.features - mean) @ scaling, np.full(len(targets), 10)])

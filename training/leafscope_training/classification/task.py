@@ -116,8 +116,8 @@ class ClassificationTask(Task):
         healthy leaves are evidence for another's.
         """
         conditions = np.array([condition_of(label) for label in self.labels])
-        healthy = np.float32(conditions == HEALTHY)
-        diseased = np.float32(conditions != NO_LEAF) - healthy
+        healthy = (conditions == HEALTHY).astype(np.float32)
+        diseased = (conditions != NO_LEAF).astype(np.float32) - healthy
         contrast = diseased / max(diseased.sum(), 1) - healthy / max(healthy.sum(), 1)
         log_odds = 2 * ops.sum(logits * contrast, axis=-1)
         loss = ops.binary_crossentropy(ops.take(diseased, targets), log_odds, from_logits=True)
