@@ -34,8 +34,10 @@ class OneOutlier(Sums):
     """Small vectors, but for a large one that the second replica gets in the first step."""
 
     def draw(self, index, rng):
-        outlier = np.random.default_rng([0, 0]).permutation(self.count)[1]
-        return tuple(each * (5 if index == outlier else 0.6) for each in super().draw(index, rng))
+        if index == np.random.default_rng([0, 0]).permutation(self.count)[1]:
+            return np.float32([3, 3, 3]), np.float32([9])
+        vector = rng.uniform(-0.8, 0.8, size=3).astype(np.float32)
+        return vector, vector.sum(keepdims=True)
 
 
 def loss_and_score(targets, outputs):

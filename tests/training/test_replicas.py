@@ -37,7 +37,7 @@ def test_two_replicas_match_one(elsewhere, tmp_path, settings):
 
 
 def test_float16_overflow_in_one_replica_skips_the_step_in_both(elsewhere, tmp_path):
-    settings = SGD | {"learning_rate": 0.2, "momentum": 0, "epochs": 12}
+    settings = SGD | {"learning_rate": 0.2, "momentum": 0, "epochs": 16}
     _, weights = elsewhere(
         fit_on_two, tmp_path, policy="mixed_float16", examples=OneOutlier(), **settings
     )
