@@ -67,7 +67,7 @@ def _signatures(model: Any, bundle: Bundle) -> dict[str, Any]:
 
 
 def _write_warm_up(bundle: Bundle, path: Path) -> None:
-    """TF Serving runs these before it takes calls, so that no caller waits for a first run."""
+    """Write the warm-up requests that TF Serving runs before it takes calls."""
     path.parent.mkdir()
     with tf.io.TFRecordWriter(str(path)) as writer:
         for each in bundle.manifest.passes:

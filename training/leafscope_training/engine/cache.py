@@ -1,4 +1,4 @@
-"""Examples worked out once and kept on disk: decoded photos, or a frozen trunk's output."""
+"""Caches training examples on disk, as decoded photos or as a frozen trunk's output."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -20,10 +20,11 @@ _SHARD = 512
 
 
 class CachedExamples:
-    """Shards are written whole, so a run resumes and workers may share a folder.
+    """A dataset that is computed once, with `transform` applied, and then read from `folder`.
 
-    They are read a record at a time, so memory does not grow with the examples. `vary`, if given,
-    augments each one as it is read.
+    Its shards are written atomically, so a run resumes and workers may share a folder. They are
+    read a record at a time, so memory does not grow with the examples. `vary`, if given, augments
+    each example as it is read.
     """
 
     def __init__(
@@ -61,7 +62,7 @@ class CachedExamples:
 
 
 def drawn(examples: Examples, seed: int, transform: Transform, index: int) -> Example:
-    """One example as it is cached."""
+    """Draw one example, seeded by its index, and transform its input for the cache."""
     inputs, target = examples.draw(index, np.random.default_rng([seed, index]))
     return transform(inputs), target
 

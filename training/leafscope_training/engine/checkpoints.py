@@ -1,4 +1,4 @@
-"""Where a training run has got to, and a folder that keeps it."""
+"""Saves and restores training checkpoints, so that an interrupted run can resume."""
 
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -14,7 +14,7 @@ _FILE = "checkpoint.npz"
 
 @dataclass(frozen=True)
 class Epoch:
-    """Means after one pass over the training examples. A higher score is better."""
+    """The mean losses and validation score of one epoch. A higher score is better."""
 
     number: int
     train_loss: float
@@ -24,7 +24,10 @@ class Epoch:
 
 @dataclass(frozen=True)
 class State:
-    """Plain arrays, so that a run may resume on other devices than it began on."""
+    """A checkpoint: the weights, the optimiser's state and the epochs so far.
+
+    It holds plain arrays, so that a run may resume on other devices than it began on.
+    """
 
     step: int
     epochs: list[Epoch]
@@ -50,7 +53,7 @@ class State:
 
 
 class Checkpoints(Protocol):
-    """Keeps a run's latest state."""
+    """A store for a run's latest checkpoint."""
 
     def latest(self) -> State | None: ...
 
@@ -59,7 +62,7 @@ class Checkpoints(Protocol):
 
 @dataclass(frozen=True)
 class FolderCheckpoints:
-    """On this machine."""
+    """Keeps the latest checkpoint in a folder."""
 
     folder: Path
 

@@ -1,4 +1,4 @@
-"""What this process trains on, and how to use it best."""
+"""Chooses the devices, threads and numeric precision that this process trains with."""
 
 import threading
 from collections.abc import Iterator
@@ -45,7 +45,10 @@ def worker_strategy(gpus: int) -> tf.distribute.Strategy:
 
 
 def check_gpus(given: int) -> None:
-    """TensorFlow would silently train on the CPU, beside GPUs that are being paid for."""
+    """Raise an error if this worker was given GPUs that TensorFlow cannot use.
+
+    TensorFlow would silently train on the CPU, beside GPUs that are being paid for.
+    """
     if given and not tf.config.list_physical_devices("GPU"):
         raise SetupError(
             "this worker has a GPU that TensorFlow cannot use; install the gpu extra, or build "
@@ -54,13 +57,13 @@ def check_gpus(given: int) -> None:
 
 
 def limit_threads(count: int) -> None:
-    """With 0, TensorFlow takes every core. Once it has started, the count stays as it is."""
+    """Limit TensorFlow's threads, unless it has already started. With 0 it takes every core."""
     with suppress(RuntimeError):
         tf.config.threading.set_intra_op_parallelism_threads(count)
 
 
 def best_policy() -> str:
-    """Mixed precision on GPUs. On a CPU it is slower."""
+    """Choose Keras's dtype policy: mixed precision on GPUs, and float32 on a CPU."""
     details = map(tf.config.experimental.get_device_details, tf.config.get_visible_devices("GPU"))
     if not (generations := [each.get("compute_capability", (0, 0)) for each in details]):
         return "float32"
@@ -69,7 +72,7 @@ def best_policy() -> str:
 
 @contextmanager
 def building_in(policy: str) -> Iterator[None]:
-    """Layers made inside compute in this precision; those made later, for export, in float32."""
+    """Give a dtype policy to the layers made in a `with` block. Later ones use float32."""
     keras.config.set_dtype_policy(policy)
     try:
         yield
@@ -78,7 +81,7 @@ def building_in(policy: str) -> Iterator[None]:
 
 
 def frozen(network: Network, precision: str) -> Transform:
-    """The function from one image to the inputs of the network's top.
+    """Return a function that runs the network's frozen trunk on one image, for caching.
 
     On a CPU, LiteRT runs the trunk nearly twice as fast as TensorFlow does.
     """

@@ -1,4 +1,4 @@
-"""What a task feeds the training loop, and the tf.data pipeline that batches it."""
+"""The interface for training examples, and the tf.data pipeline that batches them."""
 
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -16,11 +16,11 @@ type Example = tuple[Any, NDArray[Any]]
 type Indices = NDArray[np.int64]
 
 FILLER = -1
-"""Stands for no example, where a batch must be filled up."""
+"""The index that pads a batch, so that all replicas get shares of the same size."""
 
 
 class Examples(Protocol):
-    """Inputs with their targets. All randomness comes from `rng`, so that runs repeat."""
+    """A dataset of inputs and targets. All randomness comes from `rng`, so that runs repeat."""
 
     @property
     def varies(self) -> bool:
@@ -33,7 +33,7 @@ class Examples(Protocol):
 
 @dataclass(frozen=True)
 class SomeExamples:
-    """Those of the examples that have the given indices."""
+    """A subset of a dataset, chosen by index."""
 
     examples: Examples
     indices: Indices
@@ -50,7 +50,10 @@ class SomeExamples:
 
 
 def shares(order: Indices, batch_size: int, replicas: int) -> Indices:
-    """Deal each global batch to the replicas, as (step, replica, example), evened with filler."""
+    """Divide each batch among the replicas, as indices of shape (step, replica, example).
+
+    Where a batch does not divide evenly, it is padded with `FILLER`.
+    """
     steps, each = -(-len(order) // batch_size), -(-batch_size // replicas)
     dealt = np.full((steps, each * replicas), FILLER)
     dealt[np.divmod(np.arange(len(order)), batch_size)] = order
@@ -60,7 +63,7 @@ def shares(order: Indices, batch_size: int, replicas: int) -> Indices:
 def batches(
     examples: Examples, indices: Indices, batch_size: int, seed: tuple[int, ...]
 ) -> tf.data.Dataset:
-    """Inputs, targets and weights, in order. Filler weighs nothing, and all else one.
+    """Batch the examples at `indices`, as inputs, targets and weights (0 for padding, else 1).
 
     An example depends only on its index and the seed, whichever worker draws it.
     """

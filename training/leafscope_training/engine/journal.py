@@ -1,4 +1,4 @@
-"""Tells how training goes: on the terminal, and in TensorBoard's files."""
+"""Logs each epoch's figures to TensorBoard, and formats them for the terminal."""
 
 from dataclasses import asdict
 
@@ -10,7 +10,7 @@ from leafscope_training.engine.task import TrainedPass
 
 
 def record(job: PassJob, trained: TrainedPass, epoch: Epoch) -> str:
-    """Log one finished epoch for TensorBoard, and give a line about it."""
+    """Log one finished epoch for TensorBoard, and return a line about it to print."""
     figures = asdict(epoch) | job.task.review(trained, epoch.number, job.out)
     del figures["number"]
     listed = ", ".join(f"{name} {value:.4f}" for name, value in figures.items())

@@ -16,14 +16,14 @@ from leafscope_training.engine.optimizers import optimizer_for
 from leafscope_training.recipes.recipe import PassRecipe
 
 type LossAndScore = Callable[[tf.Tensor, tf.Tensor], tuple[tf.Tensor, tf.Tensor]]
-"""From targets and logits to a loss and a score for each example."""
+"""A function that takes targets and logits, and returns each example's loss and score."""
 type _Batch = tuple[tf.Tensor, tf.Tensor, tf.Tensor]
 
 _CHECKPOINT_STEPS = 500
 
 
 class DivergedError(SetupError):
-    """The loss is no longer a number."""
+    """Training diverged: the loss became infinite or NaN."""
 
 
 class Trainer:

@@ -1,4 +1,4 @@
-"""The optimiser and learning-rate schedule that a recipe asks for."""
+"""Builds the optimiser and learning-rate schedule that a recipe asks for."""
 
 import keras
 from keras import ops
@@ -10,7 +10,7 @@ _WARMUP_SHARE = 0.05
 
 
 def optimizer_for(recipe: PassRecipe, epoch_steps: int) -> keras.Optimizer:
-    """The optimiser for a run with so many steps in an epoch."""
+    """Build the recipe's optimiser, with a schedule sized for `epoch_steps` steps an epoch."""
     steps = epoch_steps * recipe.epochs
     rate = _schedule(recipe.schedule, recipe.learning_rate, steps)
     if polish := recipe.polish:

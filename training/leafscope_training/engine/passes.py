@@ -1,4 +1,4 @@
-"""One pass of a recipe, made ready to train in a work folder that lets it resume."""
+"""Sets up the training of one of a recipe's networks (a pass): its model, examples and trainer."""
 
 import hashlib
 from collections.abc import Set
@@ -31,8 +31,11 @@ _SHAPE_THE_WEIGHTS = PassRecipe.model_fields.keys() - {"name", "serving_size", "
 
 @dataclass(frozen=True)
 class PassJob:
-    """All that a process needs to train a pass. Work is filed by its settings, so none is
-    wrongly reused."""
+    """Everything that a process needs to train one pass.
+
+    Caches and checkpoints lie in folders named by a hash of the settings that they depend on, so a
+    run resumes, and a changed recipe never reuses stale work.
+    """
 
     recipe: PassRecipe
     task: Task
@@ -49,7 +52,7 @@ class PassJob:
         strategy: tf.distribute.Strategy | None = None,
         checkpoints: Checkpoints | None = None,
     ) -> tuple[TrainedPass, Trainer]:
-        """The pass, and the trainer that has yet to run its remaining epochs."""
+        """Build the network, fill its cache, and return it with a trainer for the epochs left."""
         strategy = strategy or devices.local_strategy()
         self.task.work_in(self.out / "work")
         network = self._fresh_network(strategy)
@@ -99,7 +102,7 @@ class PassJob:
         )
 
     def _encoding(self, network: Network) -> tuple[Transform, Path]:
-        """What is done to each image before it is cached, and the cache's folder."""
+        """Return the function applied to each image before caching, and the cache's folder."""
         recipe = self.recipe
         if not recipe.cache_trunk:
             if network.whitening is not None:

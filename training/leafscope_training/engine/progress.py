@@ -5,6 +5,6 @@ from rich.progress import MofNCompleteColumn, Progress
 
 
 def progress_bars() -> Progress:
-    """On standard error, and gone when they are done."""
+    """Make progress bars that draw on standard error, and vanish when they are done."""
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     return Progress(*columns, console=Console(stderr=True, soft_wrap=True), transient=True)

@@ -1,4 +1,4 @@
-"""What a training run needs to know about a kind of model."""
+"""The interface that each kind of model (classifier, segmenter and so on) gives the trainer."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from leafscope_training.recipes.recipe import PassRecipe, Recipe
 
 @dataclass(frozen=True)
 class TrainedPass:
-    """A network, and the examples as it was trained on them."""
+    """A trained network, with its recipe and the examples that it was trained on."""
 
     recipe: PassRecipe
     network: Network
@@ -26,11 +26,11 @@ class TrainedPass:
     retrain: Callable[[Indices], Network]
     """Trains a fresh network on only the examples with these indices."""
     encode: Transform
-    """Turns an image into what the cache holds of it."""
+    """Turns an image into its cached form: the frozen trunk's output, or else its pixels."""
 
 
 class Task(Protocol):
-    """Labels, examples, a loss, and the checks that complete a bundle."""
+    """One kind of model's labels, examples and loss, and its calibration after training."""
 
     labels: list[str]
 
@@ -38,12 +38,12 @@ class Task(Protocol):
     def data_digest(self) -> str: ...
 
     def work_in(self, folder: Path) -> None:
-        """Called first, with a folder in which the task may keep what is slow to work out."""
+        """Give the task a folder for caching slow results. It is called first."""
 
     def train_examples(self, recipe: PassRecipe) -> Examples: ...
 
     def polish_examples(self, recipe: PassRecipe) -> Examples:
-        """As many as `train_examples`."""
+        """The examples for the recipe's final `polish` epochs; as many as `train_examples`."""
         return self.train_examples(recipe)
 
     def vary_cached(self, example: Example, rng: np.random.Generator) -> Example:
@@ -55,11 +55,11 @@ class Task(Protocol):
     def loss_and_score(
         self, recipe: PassRecipe, targets: KerasTensor, logits: KerasTensor
     ) -> tuple[KerasTensor, KerasTensor]:
-        """Each example's loss, and its score: what a search raises."""
+        """Return each example's loss, and its score, which a search maximises."""
 
     def review(self, trained: TrainedPass, epoch: int, out: Path) -> dict[str, float]:
-        """Further figures after an epoch. Pictures of the progress may go into `out`."""
+        """Return extra figures to log after an epoch. It may also save sample images in `out`."""
         return {}
 
     def finish(self, draft: Bundle, recipe: Recipe, trained: list[TrainedPass]) -> Manifest:
-        """The manifest, with what was measured on the files that will be served."""
+        """Calibrate and check the converted model in `draft`, and return its final manifest."""

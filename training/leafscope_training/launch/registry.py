@@ -1,4 +1,4 @@
-"""From a recipe's `task` to the class that knows it."""
+"""Finds the class that implements a recipe's `task`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -19,7 +19,7 @@ _TASKS: dict[str, Callable[[Path, Recipe], Task]] = {
 
 
 def task_for(recipe: Recipe, data: Path) -> Task:
-    """The task on this data, ready to be sent to workers."""
+    """Build the recipe's task on a dataset, ready to be sent to workers."""
     task = _TASKS[recipe.task](data.absolute(), recipe)
     _ = task.data_digest  # It reads every photo, so it is worked out once, here.
     return task

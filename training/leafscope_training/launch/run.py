@@ -1,4 +1,4 @@
-"""From a recipe and a dataset to a bundle."""
+"""Trains a recipe's networks on a dataset, converts them, and writes the model bundle."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -22,7 +22,7 @@ def train(
 ) -> Bundle:
     """Train into `out/bundle`. Run again, it resumes from the checkpoints in `out/work`.
 
-    `delegate` has the epochs run elsewhere, and leaves each job's last checkpoint here.
+    `delegate`, if given, runs the epochs elsewhere (on Ray) and leaves checkpoints in `out`.
     """
     replaceable_bundle(out / "bundle", recipe.name, recipe.task)
     task = task_for(recipe, data)
@@ -49,7 +49,7 @@ def train(
 
 
 def train_pass(job: PassJob, progress: Progress) -> TrainedPass:
-    """Run the epochs that are left, in this process."""
+    """Train one network in this process, for the epochs that it has left."""
     trained, trainer = job.start(progress)
     for epoch in trainer.epochs(progress):
         progress.console.print(journal.record(job, trained, epoch))

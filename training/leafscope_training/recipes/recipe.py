@@ -35,7 +35,7 @@ _IGNORED_BY: dict[TaskName, set[str]] = {
 
 
 class Polish(StrictModel):
-    """Further epochs with a schedule of their own, on photos more like those that are served."""
+    """Final fine-tuning epochs, with their own learning rate and less augmentation."""
 
     epochs: PositiveInt
     learning_rate: PositiveFloat
@@ -43,7 +43,7 @@ class Polish(StrictModel):
 
 
 class PassRecipe(StrictModel):
-    """One network and its training."""
+    """The settings of one network (a pass) and of its training."""
 
     name: Name = "main"
     network: str
@@ -89,7 +89,7 @@ class PassRecipe(StrictModel):
         return ignored | dict.fromkeys(_IGNORED_BY[task], f"with `task: {task}`")
 
     def lasting(self, epochs: int) -> Self:
-        """With so many epochs in all."""
+        """Return a copy that trains for exactly `epochs` epochs, with no `polish` after them."""
         return self.model_copy(update={"epochs": epochs, "polish": None})
 
     @property

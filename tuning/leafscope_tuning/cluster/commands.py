@@ -1,4 +1,7 @@
-"""`leafscope cluster`. Each command imports what it works with only when it runs."""
+"""The `leafscope cluster` commands, which submit, follow and cancel RayJobs.
+
+Each imports its libraries only when it runs, so that help is instant.
+"""
 
 import secrets
 from typing import TYPE_CHECKING, Annotated, Any

@@ -1,4 +1,4 @@
-"""RayJobs in one namespace of the cluster that kubectl would use."""
+"""Creates, reads and deletes RayJobs, on the Kubernetes cluster that kubectl would use."""
 
 import json
 import time
@@ -21,7 +21,10 @@ _INSTALL = "install the KubeRay operator, 1.6 or later, and check that it watche
 
 @dataclass(frozen=True)
 class JobStatus:
-    """KubeRay's `Complete` only says that the job ended; the job's own status says how."""
+    """A RayJob's status.
+
+    KubeRay's `deployment` status says whether it has ended, and Ray's `job` status says how.
+    """
 
     deployment: str
     job: str
@@ -49,7 +52,7 @@ class JobStatus:
 
 
 class Jobs:
-    """With no namespace, that of the current context, or of the pod that this runs in."""
+    """A client for the RayJobs of one namespace: by default the context's, or this pod's."""
 
     def __init__(self, namespace: str | None) -> None:
         try:
@@ -82,7 +85,10 @@ class Jobs:
             )
 
     def follow(self, name: str, patience: float) -> Iterator[JobStatus]:
-        """Each new status, to the last. An operator or a lost server gets `patience` seconds."""
+        """Yield each new status of a job until it ends.
+
+        Give up if the API server or the operator has not answered for `patience` seconds.
+        """
         last, heard = None, time.monotonic()
         while True:
             try:
@@ -99,7 +105,7 @@ class Jobs:
             time.sleep(_POLL_SECONDS)
 
     def logs(self, name: str, follow: bool) -> Iterator[bytes]:
-        """The submitter's pod relays the command's output, and outlives the Ray cluster."""
+        """Stream a job's output from its submitter pod, which outlives the Ray cluster."""
         status = self.status(name)
         with self._asking("list pods, and get pods/log"):
             pods = self._core.list_namespaced_pod(self.namespace, label_selector=f"job-name={name}")

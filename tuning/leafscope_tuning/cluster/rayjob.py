@@ -46,7 +46,7 @@ def rayjob(
     pull_secrets: Sequence[str] = (),
     env_secrets: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """The resource that runs `leafscope COMMAND` on the pool, in the volume's root folder."""
+    """Build the RayJob that runs `leafscope COMMAND` on the pool, in the volume's root folder."""
     if not _NAME.fullmatch(name):
         raise InvalidInputError("a job's name is up to 47 small letters, digits and inner hyphens")
     if pool.min_workers > pool.workers:
