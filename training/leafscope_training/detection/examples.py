@@ -1,4 +1,4 @@
-"""Scenes as training examples: photographed imperfectly, with a target for each output."""
+"""Makes the finder's training examples: augmented scenes, with a target for each output."""
 
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from leafscope_training.synthesis.effects import (
     lit,
     log_uniform,
     noise,
+    randomly_turned,
+    recoloured,
     with_jpeg_artefacts,
 )
 
@@ -27,7 +29,7 @@ _BORDER = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
 
 
 class FinderExamples:
-    """So many random scenes, made from the photos of one split."""
+    """A dataset of `count` random scenes, made from the photos of one split."""
 
     varies = False
 
@@ -46,7 +48,7 @@ class FinderExamples:
 
 
 def targets(canvas: Canvas, size: int) -> Mask:
-    """A plane for each of `OUTPUTS`, for the canvas squeezed to `size` pixels a side."""
+    """Make a target for each of `OUTPUTS`, for the canvas squeezed to `size` pixels a side."""
     side = size // OUTPUT_STRIDE
     planes = np.full((side, side, len(OUTPUTS)), UNKNOWN, np.uint8)
     has_foliage = canvas.has_foliage
@@ -69,22 +71,21 @@ def mirrored_and_tinted(example: Example, rng: Generator) -> Example:
     """Vary an example whose encoder tokens are cached, by moving them with their patches."""
     (pixels, tokens), target = example
     order = np.arange(GRID * GRID).reshape(GRID, GRID)
-    turns, step = int(rng.integers(4)), int(rng.choice((1, -1)))
-    pixels, order, target = (np.rot90(each[::step], turns) for each in (pixels, order, target))
+    pixels, order, target = randomly_turned(rng, pixels, order, target)
     mixing = np.eye(3) * rng.uniform(0.8, 1.2) + rng.normal(0, 0.035, (3, 3))
-    tinted = cv2.transform(np.ascontiguousarray(pixels), mixing)
+    tinted = cv2.transform(pixels, mixing)
     return (tinted, tokens[np.append(0, order.ravel() + 1)]), target
 
 
 def _photographed(rng: Generator, pixels: Pixels) -> Pixels:
-    """With uneven light, a cast shadow, a tint, blur and JPEG artefacts, each at times."""
+    """Add uneven light, a cast shadow, a tint, blur and JPEG artefacts, each at random."""
     if rng.random() < 0.5:
         light = 1 + noise(rng, pixels.shape, 3, 3) * rng.uniform(0, 0.12)
         if rng.random() < 0.25:
             shade = np.clip(noise(rng, pixels.shape, 3, 3) * rng.uniform(2, 25) - 2, 0, 1)
             light *= 1 - shade * rng.uniform(0.15, 0.55)
-        tint = np.diag(rng.uniform(0.75, 1.15) * rng.uniform(0.9, 1.1, 3))
-        pixels = np.asarray(cv2.transform(lit(pixels, light), tint))
+        gains = rng.uniform(0.75, 1.15) * rng.uniform(0.9, 1.1, 3)
+        pixels = recoloured(lit(pixels, light), gains)
     if rng.random() < 0.35:
         pixels = np.asarray(cv2.GaussianBlur(pixels, (0, 0), log_uniform(rng, 0.4, 1.6)))
     if rng.random() < 0.5:

@@ -8,7 +8,7 @@ from leafscope.imaging.pixels import Mask, Pixels, resize
 from leafscope_training.detection.canvas import Cutout
 from leafscope_training.detection.sources import one_of
 from leafscope_training.detection.textures import as_pixels, filled
-from leafscope_training.synthesis.effects import blend, lit, log_uniform, noise
+from leafscope_training.synthesis.effects import blend, lit, log_uniform, noise, recoloured
 
 _DEAD_COLOURS = (
     (125, 85, 45),
@@ -45,7 +45,7 @@ def varied(rng: Generator, leaf: Cutout) -> Cutout:
     if rng.random() < 0.08:
         opacity = np.where(noise(rng, opacity.shape, 12, 12) > 1.6, np.uint8(0), opacity)
     gain = rng.uniform(0.7, 1.25) * rng.uniform(0.92, 1.08, 3)
-    return Cutout(np.asarray(cv2.transform(pixels, np.diag(gain))), opacity, leaf.leaves)
+    return Cutout(recoloured(pixels, gain), opacity, leaf.leaves)
 
 
 def lengthwise(leaf: Cutout) -> Cutout:

@@ -7,6 +7,7 @@ from leafscope_training.networks.encoder import GRID
 from leafscope_training.networks.tissues import PATCH
 from leafscope_training.segmentation.examples import random_window
 from leafscope_training.segmentation.lighting import recolour
+from leafscope_training.synthesis.effects import randomly_turned
 
 _COLOUR_ONLY_CHANCE = 0.25
 
@@ -17,11 +18,7 @@ def varied_crop(rng: np.random.Generator, example: Example, side: int) -> Exampl
     window = random_window(rng, labels, side, step=PATCH)
     patch_window = tuple(slice(each.start // PATCH, each.stop // PATCH) for each in window)
     planes = [pixels[window], tokens[1:].reshape(GRID, GRID, -1)[patch_window], labels[window]]
-    down, across = rng.choice((-1, 1), 2)
-    planes = [plane[::down, ::across] for plane in planes]
-    if rng.random() < 0.5:
-        planes = [plane.swapaxes(0, 1) for plane in planes]
-    pixels, patches, labels = map(np.ascontiguousarray, planes)
+    pixels, patches, labels = randomly_turned(rng, *planes)
     tokens = np.vstack([tokens[:1], patches.reshape(-1, tokens.shape[1])])
     # To the encoder a new disease looks like nothing that it was trained with, so the network
     # must be able to go by colour alone.

@@ -8,11 +8,11 @@ from leafscope.imaging.pixels import Mask, Pixels
 from leafscope_training.synthesis.effects import (
     lit,
     noise,
+    recoloured,
     sharpened,
     smooth_noise,
+    with_grain,
 )
-
-_LUMA = np.array([0.299, 0.587, 0.114])
 
 
 def drop_shadow(rng: np.random.Generator, scene: Pixels, leaf: Mask) -> Pixels:
@@ -43,26 +43,21 @@ def gloss(rng: np.random.Generator, pixels: Pixels, leaf: Mask) -> Pixels:
 def recolour(rng: np.random.Generator, pixels: Pixels, strength: float = 1) -> Pixels:
     """Vary exposure, white balance, saturation and haze as cameras do."""
     saturation = np.exp(strength * rng.normal(0.03, 0.2))
-    mixing = saturation * np.eye(3) + (1 - saturation) * _LUMA
     gains = np.exp(strength * (rng.normal(0, 0.12) + rng.normal(0, (0.04, 0.025, 0.08))))
-    haze = np.full((3, 1), strength * rng.normal(0, 8))
-    return np.asarray(cv2.transform(pixels, np.hstack([gains[:, np.newaxis] * mixing, haze])))
+    return recoloured(pixels, gains, saturation, offset=strength * rng.normal(0, 8))
 
 
 def refocus(rng: np.random.Generator, pixels: Pixels) -> Pixels:
     """Now and then blur a picture, sharpen it, or add noise."""
-    varied: cv2.typing.MatLike = pixels
     fault = rng.random()
     if fault < 0.1:
-        varied = cv2.GaussianBlur(varied, (5, 5), rng.uniform(0.5, 1.2))
-    elif fault < 0.35:
+        return np.asarray(cv2.GaussianBlur(pixels, (5, 5), rng.uniform(0.5, 1.2)), np.uint8)
+    if fault < 0.35:
         # Most training photos were smoothed by compression; originals are sharper and noisier.
-        varied = sharpened(pixels, cv2.blur(pixels, (3, 3)), 1 + rng.uniform(0.3, 1.2))
-    elif fault < 0.55:
-        amplitude = rng.integers(2, 10)
-        grain = rng.integers(-amplitude, amplitude + 1, varied.shape, np.int16)
-        varied = cv2.add(varied, grain, dtype=cv2.CV_8U)
-    return np.asarray(varied, np.uint8)
+        return sharpened(pixels, cv2.blur(pixels, (3, 3)), 1 + rng.uniform(0.3, 1.2))
+    if fault < 0.55:
+        return with_grain(rng, pixels, int(rng.integers(2, 10)))
+    return pixels
 
 
 def _shade(

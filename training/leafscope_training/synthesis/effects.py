@@ -5,6 +5,7 @@ blur that teaches the classifier nothing false would move a lesion's border for 
 """
 
 import math
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,6 +13,8 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from leafscope.imaging.pixels import Pixels, Plane
+
+_LUMA = np.array([0.299, 0.587, 0.114])
 
 
 def with_jpeg_artefacts(pixels: Pixels, quality: int) -> Pixels:
@@ -23,6 +26,27 @@ def with_jpeg_artefacts(pixels: Pixels, quality: int) -> Pixels:
 def sharpened(pixels: Pixels, blurred: cv2.typing.MatLike, sharpness: float) -> Pixels:
     """Unsharp masking. A `sharpness` of 1 changes nothing, less blurs, and more sharpens."""
     return np.asarray(cv2.addWeighted(pixels, sharpness, blurred, 1 - sharpness, 0), np.uint8)
+
+
+def recoloured(
+    pixels: Pixels, gains: NDArray[np.floating], saturation: float = 1, offset: float = 0
+) -> Pixels:
+    """Scale a picture's saturation, multiply its red, green and blue by `gains`, add `offset`."""
+    mixing = saturation * np.eye(3) + (1 - saturation) * _LUMA
+    affine = np.column_stack([gains[:, np.newaxis] * mixing, np.full(3, offset)])
+    return np.asarray(cv2.transform(pixels, affine), np.uint8)
+
+
+def with_grain(rng: Generator, pixels: Pixels, amplitude: int) -> Pixels:
+    """Add uniform sensor noise, of at most `amplitude` levels up or down."""
+    grain = rng.integers(-amplitude, amplitude + 1, pixels.shape, np.int16)
+    return np.asarray(cv2.add(pixels, grain, dtype=cv2.CV_8U), np.uint8)
+
+
+def randomly_turned(rng: Generator, *planes: NDArray[Any]) -> list[NDArray[Any]]:
+    """Rotate by a random multiple of 90° and mirror half of the time, all the planes alike."""
+    turns, step = int(rng.integers(4)), rng.choice([-1, 1])
+    return [np.ascontiguousarray(np.rot90(plane, turns)[:, ::step]) for plane in planes]
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
