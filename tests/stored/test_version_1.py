@@ -14,11 +14,13 @@ from leafscope.models.bundle import Bundle
 from leafscope.severity.grading import memberships
 from leafscope.severity.rules import Rules
 from leafscope_training.dataset.manifest import read_manifest
+from leafscope_training.launch.registry import task_for
 from leafscope_training.recipes.recipe import Recipe
 from leafscope_tuning.report import best_recipe
-from leafscope_tuning.search import next_round
+from leafscope_tuning.searcher import CoarseToFine
 from leafscope_tuning.state import Search
 from processes import run
+from searching import run_trials
 
 STORED = Path(__file__).with_name("version_1")
 SPOTTED = {"spots": 7, "spot": (10, 10, 10), "seed": 99}
@@ -54,7 +56,18 @@ def test_the_rules_grade_as_they_did():
     assert memberships(rule, 22.5) == {"healthy": 0, "early": 0.25, "middle": 0, "late": 0.75}
 
 
-def test_the_search_has_its_best_trial_and_can_go_on():
+def test_the_search_has_its_best_trial():
     search = Search.load(STORED / "search.json")
     assert best_recipe(search).passes[0].learning_rate == 0.00146502
-    assert "rmsprop" in next_round(search).dimensions["optimizer"].choices
+
+
+def test_an_interrupted_search_runs_the_trials_that_it_had_drawn_and_then_new_ones():
+    """Version 0.2.0's `leafscope tune` wrote it, and was killed after its fourth trial."""
+    folder = STORED / "interrupted_search"
+    search, before = Search.load(folder / "search.json"), Search.load(folder / "search.json")
+    recipe = Recipe.load(folder / "recipe.yaml")
+    assert (search.recipe, search.data_digest) == (recipe, task_for(recipe, folder).data_digest)
+    ran = run_trials(CoarseToFine(search), lambda settings: 1)
+    assert [each["number"] for each in ran] == [5, 6, 7, 8, 9]
+    assert [each["settings"] for each in ran[:2]] == [t.settings for t in before.trials[4:]]
+    assert (search.trials[:4], search.is_finished) == (before.trials[:4], True)

@@ -1,23 +1,23 @@
 import math
 
 import numpy as np
+import optuna
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from leafscope.errors import SetupError
 from leafscope_tuning.dimensions import Dimension
-from leafscope_tuning.search import next_round
 from leafscope_tuning.space import PAPER, Space, paper_recipe, with_settings
-from leafscope_tuning.state import Search
 
 SPACE = Space.load(PAPER)
 RANGES = ["batch_size", "dropout", "learning_rate", "momentum"]
 
 
 def samples(dimension, count, seed=0):
-    rng = np.random.default_rng(seed)
-    return [dimension.sample(rng) for _ in range(count)]
+    sampler, distribution = optuna.samplers.RandomSampler(seed), dimension.distribution
+    drawn = (sampler.sample_independent(None, None, "", distribution) for _ in range(count))
+    return [*map(dimension.rounded, drawn)]
 
 
 def test_the_default_space_is_the_papers():
@@ -30,17 +30,18 @@ def test_the_default_space_is_the_papers():
 
 
 @given(st.sampled_from(RANGES), st.integers(0, 999), st.integers(1, 9))
-def test_a_range_halves_on_its_own_scale_inside_itself_and_keeps_the_best(name, seed, count):
+def test_a_range_halves_on_its_own_scale_unless_its_three_leaders_lie_wider(name, seed, count):
     wide = SPACE.dimensions[name]
     ranked = samples(wide, count, seed)
-    narrow = wide.narrowed(ranked)
-    assert wide.low <= narrow.low <= ranked[0] * 1.00001
-    assert ranked[0] / 1.00001 <= narrow.high <= wide.high
+    narrow, low, high = wide.narrowed(ranked), min(ranked[:3]), max(ranked[:3])
+    assert wide.low <= narrow.low <= low * 1.00001
+    assert high / 1.00001 <= narrow.high <= wide.high
     if wide.log:
-        assert math.log10(narrow.high / narrow.low) == pytest.approx(2, abs=1e-4)
+        decades = max(2, math.log10(high / low))
+        assert math.log10(narrow.high / narrow.low) == pytest.approx(decades, abs=1e-4)
     else:
         steps = [round((each.high - each.low) / each.step, 6) for each in (wide, narrow)]
-        assert steps[1] == math.ceil(steps[0] / 2)
+        assert steps[1] == max(math.ceil(steps[0] / 2), round((high - low) / wide.step))
         assert {type(each) for each in samples(narrow, 5)} == {type(wide.step)}
 
 
@@ -49,32 +50,6 @@ def test_choices_keep_those_that_led():
     two = three.narrowed(["rmsprop", "rmsprop", "adam", "sgd"])
     assert two.choices == ["adam", "rmsprop"]
     assert two.narrowed(["sgd", "adam"]).narrowed(["sgd"]).choices == ["adam"]
-
-
-def test_rounds_close_in_on_a_known_optimum_in_the_papers_order():
-    state = Search(format_version=1, recipe=paper_recipe(), space=SPACE, seed=0, data_digest="")
-    for _ in range(4):
-        state.rounds.append(next_round(state))
-        for trial in state.rounds[-1].trials:
-            given = trial.settings
-            miss = abs(math.log10(given["learning_rate"] / 3e-3)) + given["batch_size"] / 128
-            trial.status, trial.scores = "finished", [-miss - (given["optimizer"] != "sgd")]
-    _, second, third, last = (each.dimensions for each in state.rounds)
-    narrowed = [name for name, each in second.items() if each != SPACE.dimensions[name]]
-    assert narrowed == ["optimizer", "batch_size", "dropout"]
-    assert [name for name, each in third.items() if each != second[name]] == SPACE.narrow[1]
-    assert last["optimizer"].choices == ["sgd"]
-    assert last["learning_rate"].low < 3e-3 < last["learning_rate"].high < 0.03
-
-
-def test_a_search_reads_back_as_it_was_saved(tmp_path):
-    space = SPACE.model_copy(
-        update={"dimensions": {"learning_rate": Dimension(choices=[1e-5, 1e30])}, "narrow": []}
-    )
-    state = Search(format_version=1, recipe=paper_recipe(), space=space, seed=0, data_digest="12e3")
-    state.rounds.append(next_round(state))
-    state.save(tmp_path / "search.json")
-    assert Search.load(tmp_path / "search.json") == state
 
 
 def test_a_networks_options_can_be_searched():

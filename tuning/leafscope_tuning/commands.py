@@ -1,4 +1,4 @@
-"""`leafscope tune`. It imports what it works with only when it runs."""
+"""The `leafscope tune` command. Its heavy imports wait until it runs, so that help is instant."""
 
 from functools import partial
 from pathlib import Path

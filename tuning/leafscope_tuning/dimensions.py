@@ -1,12 +1,12 @@
-"""The kinds of dimension that a search has: how each is sampled, and how it narrows."""
+"""One setting's range in a search space: its Optuna distribution, and how it narrows."""
 
 import math
 from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
+from optuna import distributions
 from pydantic import PositiveFloat, PositiveInt, model_validator
-from ray import tune
 
 from leafscope.storage.documents import StrictModel
 
@@ -17,7 +17,7 @@ _LEADERS = (0.6, 0.25, 0.15)
 
 
 class Dimension(StrictModel):
-    """`choices`; or from `low` to `high`, in even `step`s or on a `log` scale."""
+    """A setting's values: `choices`, or `low` to `high` in even `step`s or on a `log` scale."""
 
     choices: list[Value] = []
     low: int | float | None = None
@@ -38,22 +38,33 @@ class Dimension(StrictModel):
 
     @property
     def extremes(self) -> list[Any]:
-        """The values that must be valid for all to be."""
+        """All the choices, or both ends of the range. If these are valid, every value is."""
         return self.choices or [self._value(0), self._value(self._length)]
 
-    def sample(self, rng: np.random.Generator) -> Value:
+    @property
+    def distribution(self) -> distributions.BaseDistribution:
+        """The same values, for Optuna to sample."""
         if self.choices:
-            return self.choices[int(tune.randint(0, len(self.choices)).sample(random_state=rng))]
-        domain = (
-            tune.uniform(0, self._length) if self.log else tune.randint(0, int(self._length) + 1)
-        )
-        return self._value(float(domain.sample(random_state=rng)))
+            return distributions.CategoricalDistribution(self.choices)
+        low, high = self.extremes
+        if isinstance(low, int) and isinstance(self.step, int):
+            return distributions.IntDistribution(low, high, step=self.step)
+        return distributions.FloatDistribution(low, high, log=self.log, step=self.step)
+
+    def __contains__(self, value: Any) -> bool:
+        ends = self.extremes
+        return bool(value in ends if self.choices else ends[0] <= value <= ends[1])
+
+    def rounded(self, value: Value) -> Value:
+        """Drop a sampled value's floating-point noise, so that 0.30000000000000004 reads 0.3."""
+        return value if self.choices else self._value(self._place(value))
 
     def narrowed(self, ranked: Sequence[Any]) -> Self:
-        """About half as wide, given the values that were tried, the best first.
+        """Return this dimension about half as wide. `ranked` has the values tried, best first.
 
         Choices keep those whose best trials ranked highest. A range closes in on the leading
-        trials, on its own scale, and always keeps the best.
+        trials, on its own scale. It stays wider than half where that is needed to keep them all:
+        if good trials lie far apart, there is no evidence yet for leaving either end out.
         """
         if self.choices:
             leading = [
@@ -62,9 +73,10 @@ class Dimension(StrictModel):
             kept = leading[: math.ceil(len(self.choices) / 2)]
             return self.model_copy(update={"choices": [c for c in self.choices if c in kept]})
         places = np.clip([self._place(each) for each in ranked[: len(_LEADERS)]], 0, self._length)
-        width = self._length / 2 if self.log else math.ceil(self._length / 2)
+        half = self._length / 2 if self.log else math.ceil(self._length / 2)
+        width = max(half, float(np.ptp(places)))
         start = np.average(places, weights=_LEADERS[: len(places)]) - width / 2
-        start = np.clip(start, max(places[0] - width, 0), min(places[0], self._length - width))
+        start = np.clip(start, max(max(places) - width, 0), min(*places, self._length - width))
         start = float(start) if self.log else round(start)
         return self.model_copy(
             update={"low": self._value(start), "high": self._value(start + width)}
@@ -72,7 +84,7 @@ class Dimension(StrictModel):
 
     @property
     def _length(self) -> float:
-        """In steps, or in natural logarithms."""
+        """The width of the range, in steps or in natural logarithms."""
         return self._place(self.high) if self.log else math.floor(self._place(self.high))
 
     def _place(self, value: Any) -> float:

@@ -1,4 +1,4 @@
-"""What a search leaves: the best recipe, a table of trials, and a page with plots."""
+"""Writes a search's results: the best recipe, a table of trials, and a page with plots."""
 
 from pathlib import Path
 
@@ -19,7 +19,7 @@ _SHADE = {"color": "tab:green", "alpha": 0.18, "linewidth": 0}
 
 
 def best_recipe(search: Search) -> Recipe:
-    """The searched recipe, with the best trial's settings and epochs."""
+    """Return the searched recipe with the best trial's settings and epochs."""
     best = with_settings(search.space.pass_in(search.recipe), search.ranked()[0].settings)
     passes = [best if each.name == best.name else each for each in search.recipe.passes]
     return search.recipe.model_copy(update={"passes": passes})

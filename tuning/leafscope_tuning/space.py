@@ -1,4 +1,4 @@
-"""The space file: what a search varies, for how long, and in which order it narrows."""
+"""The search space file: which settings a search varies, and in which order it narrows them."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,15 +18,16 @@ _OPTION = "options."
 
 
 class Space(StrictModel):
-    """The whole file."""
+    """A search space, with the number and length of its trials."""
 
     format_version: Literal[1]
     epochs: PositiveInt
-    """Of a trial that is not stopped early."""
+    """The epochs of a trial that is not stopped early."""
     trials: Annotated[int, Field(ge=1, le=1000)]
-    """In each round."""
+    """The number of trials in each round."""
     dimensions: dict[str, Dimension] = Field(min_length=1)
     narrow: list[list[str]] = Field(default=[], max_length=20)
+    """For each round but the last, the dimensions that are narrowed after it."""
     stop_early: bool = True
     pass_name: str = ""
     """The recipe's pass to search; by default its last."""
@@ -43,8 +44,13 @@ class Space(StrictModel):
             raise ValueError(f"`narrow` names {min(strays)}, which is not in `dimensions`")
         return self
 
+    @property
+    def all_trials(self) -> int:
+        """The number of trials in all rounds together."""
+        return self.trials * (len(self.narrow) + 1)
+
     def pass_in(self, recipe: Recipe) -> PassRecipe:
-        """The pass to search, checked against the ends of every dimension."""
+        """Find the recipe's pass to search, and check that every dimension is valid for it."""
         found = [each for each in recipe.passes if self.pass_name in ("", each.name)]
         if not found or recipe.task == "generation":
             raise SetupError(
@@ -70,7 +76,7 @@ class Space(StrictModel):
 
 
 def with_settings(recipe: PassRecipe, settings: Mapping[str, Value]) -> PassRecipe:
-    """The pass with a trial's values."""
+    """Return a copy of the pass with a trial's settings in place of its own."""
     fields = recipe.model_dump()
     for name, value in settings.items():
         (fields["options"] if name.startswith(_OPTION) else fields)[name.removeprefix(_OPTION)] = (
@@ -80,6 +86,6 @@ def with_settings(recipe: PassRecipe, settings: Mapping[str, Value]) -> PassReci
 
 
 def paper_recipe() -> Recipe:
-    """The network that the paper searches."""
+    """The default recipe to search: the 14-DCNN, as in its paper."""
     network = PassRecipe(network="dcnn", size=128, epochs=1, optimizer="sgd", schedule="constant")
     return Recipe(format_version=1, name="dcnn-tuned", passes=[network])
