@@ -4,8 +4,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-import leafscope_training  # noqa: F401 - It sets the variables that Ray reads when imported.
-
 
 def pytest_itemcollected(item):
     item.add_marker("ray")

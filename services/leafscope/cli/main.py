@@ -14,6 +14,7 @@ import typer
 from typer.core import TyperGroup
 
 from leafscope.cli import augment, compare, photos, resources, serve, survey
+from leafscope.config.libraries import configure_libraries
 from leafscope.errors import InvalidInputError, LeafscopeError, SetupError
 
 _OWN_COMMANDS = (
@@ -80,6 +81,7 @@ def _options(
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A file's name may have letters that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
+    configure_libraries()
     if context.invoked_subcommand in [command.__name__ for command in _OWN_COMMANDS]:
         resources.prepare()
 

@@ -1,7 +1,6 @@
-"""The training loop under Ray Train: mirrored GPUs in each worker, and all-reduce between them."""
+"""Trains on several Ray Train workers, which divide each batch and sum their gradients."""
 
 import os
-import socket
 import sys
 import tempfile
 import threading
@@ -11,7 +10,6 @@ from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
-import psutil
 import ray.train
 from ray.train.tensorflow import TensorflowTrainer
 from ray.util.queue import Queue
@@ -24,6 +22,7 @@ from leafscope_training.engine.checkpoints import State
 from leafscope_training.engine.passes import PassJob
 from leafscope_training.engine.progress import progress_bars
 from leafscope_training.launch import ray_cluster
+from leafscope_training.launch.loopback import keep_listeners_to_loopback
 
 _MOST_FAILURES = 3
 
@@ -31,7 +30,7 @@ _MOST_FAILURES = 3
 def train_on_ray(
     jobs: list[PassJob], *, address: str | None, workers: int, gpus: int, storage: str | None
 ) -> None:
-    """Run each job's epochs, and leave its last checkpoint in its own work folder."""
+    """Train each job on Ray workers, and copy its last checkpoint into its work folder."""
     for job in jobs:
         if job.recipe.cache_trunk and not gpus:
             with progress_bars() as progress:
@@ -71,7 +70,8 @@ def _work(config: dict[str, Any]) -> None:
     job, gpus = config["job"], len(ray.get_gpu_ids())
     devices.check_gpus(gpus)
     strategy = devices.worker_strategy(gpus)
-    _keep_to_loopback()
+    if ip_address(ray.util.get_node_ip_address()).is_loopback:
+        keep_listeners_to_loopback()
     progress = Progress(disable=True)
     trained, trainer = job.start(progress, strategy, _RayCheckpoints())
     say = config["lines"].put
@@ -83,22 +83,9 @@ def _work(config: dict[str, Any]) -> None:
             say(journal.record(job, trained, epoch))
 
 
-def _keep_to_loopback() -> None:
-    """TensorFlow's server runs any graph for anyone, and no setting narrows where it listens."""
-    if sys.platform == "linux" and ip_address(ray.util.get_node_ip_address()).is_loopback:
-        for each in psutil.Process().net_connections():
-            if (
-                each.status == psutil.CONN_LISTEN
-                and each.laddr
-                and ip_address(each.laddr.ip).is_unspecified
-            ):
-                with socket.socket(fileno=os.dup(each.fd)) as listener:
-                    listener.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")
-
-
 @contextmanager
 def _printer() -> Iterator[Queue]:
-    """A queue whose lines, from any worker, appear on this process's standard error."""
+    """Yield a queue whose lines, from any worker, are printed on this process's stderr."""
 
     def relay() -> None:
         for line in iter(lines.get, None):
@@ -117,7 +104,7 @@ def _printer() -> Iterator[Queue]:
 
 
 class _RayCheckpoints:
-    """Ray Train keeps them where every worker can reach them, and hands the latest to new ones."""
+    """Stores checkpoints through Ray Train, which hands the latest to restarted workers."""
 
     def latest(self) -> State | None:
         checkpoint = ray.train.get_checkpoint()
