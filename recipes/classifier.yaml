@@ -2,7 +2,7 @@
 # encoded once by a frozen network, so training again without a source takes only a minute.
 format_version: 1
 name: leafscope-classifier
-version: 3
+version: 4
 passes:
   - name: quick
     network: efficientnet_pooled
@@ -10,8 +10,8 @@ passes:
     views: leaf
     augment: true
     cache_trunk: true
-    field_repeats: 4
-    per_class: 170
+    field_repeats: 5
+    per_class: 180
     epochs: 10
     batch_size: 256
     learning_rate: 0.002
@@ -27,7 +27,7 @@ passes:
     augment: true
     cache_trunk: true
     field_repeats: 5
-    per_class: 220
+    per_class: 180
     epochs: 4
     batch_size: 64
     learning_rate: 0.003
