@@ -1,1 +1,1 @@
-"""Which crop and disease a photo shows, or why that cannot be told."""
+"""Classifies a leaf's crop and disease, and abstains when it is not confident enough."""

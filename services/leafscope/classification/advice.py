@@ -1,4 +1,4 @@
-"""Says why there is no answer, what is sure all the same, and what to try next."""
+"""Writes the `reason` of a result: why there is no answer, what is known, and what to try."""
 
 from collections.abc import Sequence
 
@@ -32,7 +32,7 @@ _FIXED = {
 def reason_for(
     decision: Decision, labels: Sequence[Label], specimen: Specimen | None, hinted: bool
 ) -> str:
-    """The `reason` of a finding. With no specimen, it is for a whole plant."""
+    """Explain a decision's doubt to the user. `specimen` is None for a whole plant."""
     if decision.doubt in _FIXED:
         return _FIXED[decision.doubt]
     step = _ASK
@@ -55,7 +55,7 @@ def reason_for(
 
 
 def flaw_in(specimen: Specimen) -> str:
-    """What makes the specimen too poor to conclude anything from, if anything does."""
+    """Describe the specimen's quality problem, such as blur. It is empty if there is none."""
     found = quality_problem(specimen.frame)
     if specimen.leaf is not None and specimen.leaf.pixels.shape == specimen.frame.shape:
         return found.replace("The photo", "The photo of this leaf", 1)

@@ -1,4 +1,4 @@
-"""Turns what the passes saw into the finding that a caller gets."""
+"""Turns the outputs of a classifier's passes into the `Finding` that a caller gets."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -21,7 +21,10 @@ def finding_from(
     pass_outputs: Iterable[PassOutput],
     options: ClassifyOptions,
 ) -> Finding:
-    """Conclude from the passes' looks at a specimen, taking only as many as are needed."""
+    """Decide on a specimen from its passes' outputs, and abstain if the photo is poor.
+
+    `pass_outputs` may be lazy: it is read only until one pass is confident enough.
+    """
     crop = hinted_crop(manifest, options)
     networks = manifest.passes[:1] if options.fast else manifest.passes
     evidence, calibration = cascade(
@@ -54,7 +57,7 @@ def finding_of(
     specimen: Specimen | None,
     options: ClassifyOptions,
 ) -> Finding:
-    """Report a decision that took `depth` passes. With no specimen, it is about a whole plant."""
+    """Convert a decision that took `depth` passes to a `Finding`. A plant has no `specimen`."""
     if decision.doubt:
         outcome = Outcome.NO_LEAF if decision.doubt == Doubt.NO_LEAF else Outcome.UNCERTAIN
     else:

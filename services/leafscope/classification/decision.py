@@ -1,4 +1,4 @@
-"""From what the passes saw to probabilities, and to an answer or a doubt."""
+"""Turns the passes' logits into calibrated probabilities, and decides to answer or abstain."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,27 +11,30 @@ from leafscope.models.manifest import Calibration, Label, Pass
 from leafscope.models.runtime import Floats
 
 _WRONG_HINT_ODDS = 0.05
-"""How much a crop that the hint rules out still counts: people do mistake crops."""
+"""The factor on the probabilities of crops other than the hinted one: hints can be wrong."""
 _WHOLE_PHOTO_CAUTION = 3
 """With no single leaf in view, "healthy" needs a chance of error this many times smaller."""
 
 
 @dataclass(frozen=True)
 class PassOutput:
-    """What one pass saw."""
+    """One pass's output for one specimen."""
 
     logits: Floats
     setting: str
+    """That of the nearest prototype, such as `lab` or `field`. It selects the calibration."""
     distance: float
+    """The cosine distance to that prototype. A large one means out of distribution."""
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """All that a decision rests on, for one leaf, one photo or one plant."""
+    """The passes' combined output for one leaf, photo or plant, which `decide` takes."""
 
     log_probabilities: Floats
     """Calibrated, and before any crop hint."""
     is_familiar: bool
+    """Whether its features lie close enough to those of the training photos."""
     shows_a_leaf: bool = True
     """Whether a single leaf was told apart."""
     distance: float = 0
@@ -40,10 +43,11 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Decision:
-    """`ranking` holds label indices, the best first."""
+    """The labels' probabilities, with the reason for abstaining if there is one."""
 
     probabilities: Floats
     ranking: list[int]
+    """Label indices, the most probable first."""
     doubt: Doubt
     sure_crop: str = ""
     sure_diseased: bool = False
@@ -67,7 +71,10 @@ def combine_passes(
 
 
 def settles(evidence: Evidence, calibration: Calibration) -> bool:
-    """Whether later passes can be spared. A hint plays no part, so it cannot hide a non-leaf."""
+    """Whether the evidence is confident and familiar enough to skip the later passes.
+
+    The crop hint plays no part, so it cannot hide a non-leaf.
+    """
     is_sure = np.exp(evidence.log_probabilities.max()) >= calibration.settle_from
     return bool(is_sure) and evidence.is_familiar
 
@@ -75,7 +82,10 @@ def settles(evidence: Evidence, calibration: Calibration) -> bool:
 def cascade(
     passes: Sequence[Pass], pass_outputs: Iterable[PassOutput], shows_a_leaf: bool = True
 ) -> tuple[Evidence, Calibration]:
-    """Take one look for each pass until one settles the photo, with the last one's calibration."""
+    """Combine the passes' outputs in order, and stop early once the evidence `settles`.
+
+    Returns the evidence, and the calibration of the last pass that was used.
+    """
     taken = []
     for each, pass_output in zip(passes, pass_outputs, strict=True):
         taken.append(pass_output)
@@ -88,9 +98,10 @@ def cascade(
 def decide(
     evidence: Evidence, calibration: Calibration, labels: Sequence[Label], crop: str = ""
 ) -> Decision:
-    """Find the crop, whether the leaf is diseased, and which disease it has.
+    """Rank the labels, and apply the thresholds that choose between answering and abstaining.
 
-    With a crop, only its labels are ranked, unless the photo shows no leaf.
+    Even with no answer, it may be sure of the crop or that the leaf is diseased. With a `crop`
+    hint, only that crop's labels are ranked, unless the photo shows no leaf.
     """
     unhinted, names = np.exp(evidence.log_probabilities), [each.label for each in labels]
     if names[int(unhinted.argmax())] == NO_LEAF:

@@ -1,4 +1,4 @@
-"""How far a photo lies from the training photos, in a network's feature space."""
+"""Detects out-of-distribution photos by their distance from the training photos' features."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +12,10 @@ from leafscope.models.runtime import Floats
 
 @dataclass(frozen=True)
 class Prototypes:
-    """The direction of each label's features in each setting, after centring and whitening.
+    """The mean training features of each label in each setting, whitened and of unit length.
 
-    Angles tell a new crop better than lengths do: its features fall between those of known crops,
-    and so lie near all of them.
+    Distances are cosine, not Euclidean: a new crop's features fall between those of known crops, so
+    by Euclidean distance they lie near all of them.
     """
 
     mean: Floats

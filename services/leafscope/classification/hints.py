@@ -1,4 +1,4 @@
-"""The crop hint: a caller's word for which crop a photo shows."""
+"""Matches a crop hint, the crop that a caller says a photo shows, to the model's crops."""
 
 from collections.abc import Iterable
 
@@ -12,7 +12,7 @@ def crops_of(labels: Iterable[str]) -> list[str]:
 
 
 def crop_among(hint: str, labels: Iterable[str]) -> str:
-    """The crop, among those of the labels, that the hint names."""
+    """Return the labels' name for the hinted crop, or refuse a crop that they do not cover."""
     crops = crops_of(labels)
     for name in (snake_case(hint), crop_named(hint)):
         if name in crops:

@@ -1,4 +1,4 @@
-"""A pass's last layer, kept outside its TFLite file so that it can be fitted again."""
+"""A pass's final linear layer, kept outside its TFLite file so that it can be fitted again."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +25,6 @@ class LastLayer:
         np.savez(path, kernel=self.kernel.astype(np.float32), bias=self.bias.astype(np.float32))
 
     def logits(self, features: Floats) -> Floats:
-        """For a batch of features."""
+        """Compute the logits of a batch of features."""
         # Unlike `@`, einsum starts no threads to compete with the other photos'.
         return np.asarray(np.einsum("nf,fk->nk", features, self.kernel) + self.bias)

@@ -29,14 +29,14 @@ _HEAT_COLOUR = (255, 220, 0)
 
 @dataclass(frozen=True)
 class PatchEffects:
-    """What is lost as each patch of a square grid is hidden."""
+    """How much the classifier's output changes as each patch of a square grid is hidden."""
 
     log_odds_drops: Floats
     """The fall in the label's log-odds. For a sure answer it is mostly noise."""
     feature_changes: Floats
-    """How far the features turn, as a cosine distance."""
+    """The cosine distance between the features with and without the patch."""
     heat: Floats
-    """A square picture of the feature changes, on any scale."""
+    """A square heat map of the feature changes, on any scale."""
 
 
 def by_occlusion(image: Floats, run: Callable[[Floats], _Outputs], label: int) -> PatchEffects:

@@ -1,4 +1,4 @@
-"""Runs one of a classifier's passes on a specimen."""
+"""Runs one of a classifier's networks, called a pass, on a leaf or a whole photo."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -18,7 +18,7 @@ from leafscope.models.runtime import Floats, Runtime
 
 @dataclass(frozen=True)
 class LoadedPass:
-    """A pass, with the arrays that lie outside its network."""
+    """A network that is ready to run, with its prototypes and its last layer."""
 
     network: Pass
     runtime: Runtime
@@ -36,14 +36,14 @@ class LoadedPass:
         )
 
     def run(self, images: Floats) -> dict[str, Floats]:
-        """The `logits` and `features` of a batch."""
+        """Compute the `logits` and `features` of a batch of images."""
         outputs = self.runtime.run(self.network.name, images)
         if self.last_layer is None:
             return outputs
         return outputs | {"logits": self.last_layer.logits(outputs["features"])}
 
     def predict(self, specimen: Specimen) -> PassOutput:
-        """Run it on each view of the specimen."""
+        """Run the network on each view of the specimen, and average the outputs."""
         with calls.step(f"classify_{self.network.name}"):
             outputs = self.run(np.array(views_of(specimen, self.network), np.float32))
         return averaged_output(outputs["logits"], outputs["features"], self.prototypes)

@@ -1,4 +1,4 @@
-"""One decision from several photos of one plant."""
+"""Combines the evidence from several photos of one plant into one decision."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,13 +12,13 @@ from leafscope.models.manifest import Calibration, Label
 
 
 def packed(evidence: Evidence) -> tuple[float, ...]:
-    """The evidence as the numbers that a finding carries."""
+    """Flatten evidence into the numbers that `Finding.evidence` carries between processes."""
     flags = (float(evidence.is_familiar), float(evidence.shows_a_leaf))
     return (*flags, *evidence.log_probabilities.tolist())
 
 
 def unpacked(numbers: Sequence[float], labels: int) -> Evidence:
-    """The evidence that `packed` gave, for a model with so many labels."""
+    """Rebuild the evidence that `packed` flattened. `labels` is the model's number of labels."""
     if len(numbers) != 2 + labels or not np.isfinite(numbers).all():
         raise InvalidInputError(
             "a classification's evidence is missing or was changed; pass on the classifications "
@@ -30,7 +30,7 @@ def unpacked(numbers: Sequence[float], labels: int) -> Evidence:
 def decide_plant(
     photos: Sequence[Evidence], calibration: Calibration, labels: Sequence[Label], crop: str = ""
 ) -> tuple[Decision, Evidence]:
-    """Pool the photos' evidence, unless they give answers that cannot both be true."""
+    """Pool the photos' evidence and decide, abstaining if their own answers conflict."""
     # A photo that was sent twice is no more evidence than it was once.
     photos = list({packed(each): each for each in photos}.values())
     own = [decide(each, calibration, labels, crop) for each in photos]
@@ -58,7 +58,10 @@ def decide_plant(
 
 
 def _pooled(photos: Sequence[Evidence], exponent: float) -> Evidence:
-    """Photos of one plant tend to err alike, so N of them count as only N ** exponent."""
+    """Add up the photos' log-probabilities, counting N photos as only N ** exponent.
+
+    Photos of one plant tend to have the same errors, so they are not independent evidence.
+    """
     mean = np.mean([each.log_probabilities for each in photos], axis=0)
     return Evidence(
         log_softmax(mean * len(photos) ** exponent),

@@ -1,4 +1,4 @@
-"""Classification through TF Serving, following its versions as they change."""
+"""Classifies through TF Serving, and follows its model versions as they change."""
 
 import threading
 import time

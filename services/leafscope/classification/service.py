@@ -1,4 +1,4 @@
-"""The classification service: passes from quick to deep, until one settles the photo."""
+"""The classification service, which runs a cascade of networks from the fastest to the best."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -50,7 +50,7 @@ class Classifier:
         return finding_from(self._manifest, specimen, pass_outputs, options)
 
     def combine(self, findings: Sequence[Finding], options: ClassifyOptions) -> Finding:
-        """Draw one conclusion from its own findings for several photos of one plant."""
+        """Combine this classifier's findings for several photos of one plant into one."""
         if not findings:
             raise InvalidInputError("give the classification of at least one photo")
         if strays := {each.model for each in findings} - {self._manifest.title}:
@@ -72,7 +72,7 @@ class Classifier:
     def explain(
         self, specimen: Specimen, options: ClassifyOptions, method: str = ""
     ) -> tuple[Finding, Occlusion]:
-        """Classify, and map what matters in the frame: by `attention`, or by `occlusion`.
+        """Classify, and draw a saliency map of the frame by `attention` or by `occlusion`.
 
         The default is attention, where the last pass offers it.
         """
@@ -110,7 +110,7 @@ class Classifier:
         )
 
     def features(self, pixels: Pixels) -> Floats:
-        """The first pass's summary of a photo, for comparing it with others."""
+        """Compute the first pass's feature vector for a photo, to compare it with others."""
         first = self.passes[0]
         return np.asarray(first.run(_input_of(pixels, first)[None])["features"][0])
 

@@ -1,4 +1,4 @@
-"""The square pictures that a network is shown of a specimen."""
+"""Prepares a network's square input images, called views, from a leaf or a whole photo."""
 
 import cv2
 import numpy as np
@@ -9,14 +9,14 @@ from leafscope.imaging.pixels import Mask
 from leafscope.models.manifest import Pass
 
 GROUND = 124
-"""The grey on which a leaf is shown."""
+"""The grey level of the background on which a leaf is shown."""
 _MARGIN = 0.03
 _MOST_STRETCH = 1.4
 _MOST_STRIPS = 5
 
 
 def views_of(specimen: Specimen, network: Pass) -> list[Pixels]:
-    """The leaf alone, the whole frame, or both where the leaf lies in clutter."""
+    """Make the views that a network takes: the leaf alone, the whole frame, or in a field both."""
     size, views = network.input_size, []
     if network.views == "leaf" and specimen.leaf is not None:
         views.append(leaf_view(specimen.leaf, size))
@@ -26,12 +26,12 @@ def views_of(specimen: Specimen, network: Pass) -> list[Pixels]:
 
 
 def leaf_view(leaf: Leaf, size: int) -> Pixels:
-    """The leaf alone on grey, so that its framing, scale, angle and ground make no difference."""
+    """Show the leaf alone on grey, so that its framing, scale, angle and background are gone."""
     return squared(on_grey(levelled(leaf)), size)
 
 
 def levelled(leaf: Leaf, degrees: float | None = None) -> Leaf:
-    """Turn the leaf so that its length lies level, or by the given angle, and crop to it."""
+    """Rotate the leaf so that its long axis is horizontal, or by `degrees`, and crop to it."""
     outlines, _ = cv2.findContours(leaf.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     points = np.concatenate(outlines).astype(np.float32)
     if degrees is None:
@@ -54,7 +54,7 @@ def on_grey(leaf: Leaf) -> Pixels:
 
 
 def squared(level: Pixels, size: int) -> Pixels:
-    """Fit a level leaf to a square. A long blade is cut into strips, laid one under another.
+    """Fit a horizontal leaf into a square. A long blade is cut into strips, which are stacked.
 
     Shown whole, a blade twenty times as long as wide would be thinner than one of the encoder's
     patches.
@@ -76,6 +76,6 @@ def squared(level: Pixels, size: int) -> Pixels:
 
 
 def _inner_alpha(mask: Mask) -> np.ndarray:
-    """Fades out just inside the outline, where the pixels are tinted by the real ground."""
+    """An opacity that fades just inside the outline, where the background tints the pixels."""
     blurred = cv2.blur(mask.astype(np.float32), (3, 3))
     return np.asarray(np.clip(2 * blurred - 1, 0, 1))

@@ -1,1 +1,1 @@
-"""Training, calibrating and scoring classifiers."""
+"""Trains and calibrates classifiers: their examples, augmentations, loss and thresholds."""

@@ -35,7 +35,10 @@ def calibrated(
     settings: dict[str, list[str]],
     goals: Abstention,
 ) -> Manifest:
-    """The manifest with thresholds for each pass and setting, label facts, and val figures."""
+    """Calibrate each pass on the scored photos, and return the completed manifest.
+
+    It gains thresholds for each pass and setting, each label's record, and validation figures.
+    """
     labels = [describe(each.label) for each in manifest.labels]
     passes = []
     for depth, each in enumerate(manifest.passes, start=1):
@@ -66,7 +69,7 @@ def calibrate(
     labels: Sequence[Label],
     goals: Abstention,
 ) -> Calibration:
-    """The calibration of the first `depth` passes that meets every goal on these photos."""
+    """Choose weights and thresholds for the first `depth` passes, to meet `goals` here."""
     names = [each.label for each in labels]
     logits = np.array(
         [[pass_output.logits for pass_output in photo.pass_outputs[:depth]] for photo in seen],
@@ -115,7 +118,7 @@ def calibrate(
 def _partial_findings(
     seen: Sequence[ScoredPhoto], chances: Floats, names: Sequence[str], goals: Abstention
 ) -> dict[str, float]:
-    """The thresholds for the crop, for "diseased" and for "healthy"."""
+    """Choose the thresholds for being sure of the crop, of "diseased" and of "healthy"."""
     guesses = [names[index] for index in chances.argmax(axis=1)]
     crop = np.array(
         [crop_chance(c, names, crop_of(g)) for c, g in zip(chances, guesses, strict=True)]

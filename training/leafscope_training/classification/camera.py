@@ -1,4 +1,7 @@
-"""Random changes of light, lens and codec, so that none of them can tell a photo's label."""
+"""Photometric augmentations: random lighting, blur, noise and JPEG compression.
+
+They stop a network from learning a photo's label from the camera that took it.
+"""
 
 import cv2
 import numpy as np

@@ -1,4 +1,4 @@
-"""A label's display name, pathogen, and whether lesion area applies to it."""
+"""Looks up a label's display name, its pathogen, and whether lesion area applies to it."""
 
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,7 @@ _WHOLE_LEAF_WORDS = {"virus", "mosaic", "curl", "greening", "haunglongbing", "wi
 
 
 def describe(label: str) -> Label:
-    """From the catalogue, and otherwise from the label's own words."""
+    """Describe a label from `catalogue.yaml`, and infer from its name what that does not give."""
     crop, condition = crop_of(label), condition_of(label)
     words = f"{condition} {crop}" if condition == HEALTHY else f"{crop} {condition}"
     inferred = {

@@ -1,4 +1,4 @@
-"""Random views of a leaf alone: other light, other parts of it, and outlines a little wrong."""
+"""Augments a cut-out leaf with random lighting, rotation, cropping and errors of outline."""
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ _MOST_COPIES = {"corn": 2.5, "rice": 6, "sugarcane": 2.5, "wheat": 4}
 
 
 def random_cut_out(leaf: Leaf, crop: str, size: int, rng: np.random.Generator) -> Pixels:
-    """The leaf as `leaf_view` would show it, had someone else photographed it."""
+    """Make a randomly augmented view of a leaf, in the format of `leaf_view`."""
     leaf = _misoutlined(Leaf(through_lens(relit(leaf.pixels, rng), rng), leaf.mask), rng)
     if crop in _MOST_COPIES:
         level = _as_any_length_of_blade(leaf, crop, rng)
@@ -25,7 +25,7 @@ def random_cut_out(leaf: Leaf, crop: str, size: int, rng: np.random.Generator) -
 
 
 def any_part_of(pixels: Pixels, rng: np.random.Generator) -> Leaf:
-    """A blob of a picture that shows no leaf, as a finder might wrongly outline it."""
+    """Cut a random polygon from a picture with no leaf, to imitate a false detection."""
     height, width = pixels.shape[:2]
     corners = (0.5 + rng.uniform(-0.5, 0.5, (12, 2)) * rng.uniform(0.4, 1, 2)) * (width, height)
     mask = np.zeros((height, width), np.uint8)
@@ -34,7 +34,7 @@ def any_part_of(pixels: Pixels, rng: np.random.Generator) -> Leaf:
 
 
 def _misoutlined(leaf: Leaf, rng: np.random.Generator) -> Leaf:
-    """Sometimes let in a rim of the ground, or lose the leaf's own rim."""
+    """Sometimes dilate or erode the leaf's mask, to imitate the finder's errors."""
     if rng.random() > 0.35:
         return leaf
     reach = 1 + 2 * round(np.sqrt(leaf.mask.sum()) * rng.uniform(0.005, 0.025))
@@ -53,9 +53,9 @@ def _part_of(leaf: Leaf, rng: np.random.Generator) -> Leaf:
 
 
 def _as_any_length_of_blade(leaf: Leaf, crop: str, rng: np.random.Generator) -> Pixels:
-    """Each collection shows its own length of a grass's blade, from a close-up to all of it.
+    """Lengthen a close-up of a grass blade by mirroring it, or shorten a whole blade.
 
-    So a close-up is lengthened by mirroring it, and a whole blade is shortened.
+    Each collection shows its own length of blade, which would otherwise give the label away.
     """
     fills = fills_the_frame(leaf)
     if fills and rng.random() < 0.25:

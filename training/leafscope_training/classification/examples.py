@@ -1,4 +1,4 @@
-"""Labelled photos as training examples."""
+"""Turns labelled photos into a classifier's training examples, plain or augmented."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _DRAWN_SHARE = 0.015
 
 
 class PhotoExamples:
-    """Photos as they are, each with the index of its label."""
+    """A dataset of photos that are only resized, each with the index of its label."""
 
     varies = False
 
@@ -37,7 +37,7 @@ class PhotoExamples:
 
 
 class AugmentedExamples(PhotoExamples):
-    """Random views of the photos and, where `no_leaf` is a label, some drawn non-leaves.
+    """A dataset of randomly augmented photos, plus drawn non-leaves if `no_leaf` is a label.
 
     The photos in `plain` are only turned and mirrored, as is `plain_share` of the other leaves.
     """
@@ -79,7 +79,7 @@ def training_examples(
     seed: int,
     plain_share: float = 0,
 ) -> PhotoExamples:
-    """One epoch of whole photos."""
+    """Build the dataset for one epoch of whole photos, augmented if the recipe says so."""
     chosen = epoch_of(photos, recipe, seed)
     if not recipe.augment:
         return PhotoExamples(chosen, labels, recipe.size)
@@ -90,7 +90,10 @@ def training_examples(
 
 
 def epoch_of(photos: Sequence[LabelledPhoto], recipe: PassRecipe, seed: int) -> list[LabelledPhoto]:
-    """Repeat the field photos, and take at most `per_class` of a label in each setting."""
+    """Choose an epoch's photos: at most `per_class` of each label in each setting.
+
+    Field photos are repeated first, `field_repeats` times.
+    """
     strata = defaultdict(list)
     for index in np.random.default_rng(seed).permutation(len(photos)):
         strata[photos[index].label, photos[index].setting].append(photos[index])

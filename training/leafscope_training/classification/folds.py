@@ -1,4 +1,4 @@
-"""Deals a dataset's sources and diseases into folds, for networks that are trained without them."""
+"""Assigns sources and diseases to cross-validation folds, each of which is held out in turn."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -27,9 +27,10 @@ class Fold:
 
 
 def assign_folds(photos: Sequence[LabelledPhoto], count: int) -> list[Fold]:
-    """Put each source in one fold, apart from the sources with which it shares labels.
+    """Assign each source to a fold, so that sources with labels in common are kept apart.
 
     A label that two sources have is then tested on each by a network that knows only the other.
+    Each fold also holds out some diseases entirely.
     """
     if not count:
         return []

@@ -1,4 +1,4 @@
-"""What validation showed about each label, and about the classifier as a whole."""
+"""Summarises validation: each label's reliability and look-alikes, and the overall figures."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,9 +17,9 @@ _LEAST_CONFUSIONS = 2
 
 
 def is_proved(label: str, truths: Sequence[str], answers: Sequence[str]) -> bool:
-    """Whether the label has enough photos, and the answers that name it are mostly right.
+    """Whether a label has enough validation photos, and enough precision, to be an answer.
 
-    `answers` is empty for a photo that got none.
+    `answers` holds an empty string for a photo on which the classifier abstained.
     """
     right = [truth == label for truth, said in zip(truths, answers, strict=True) if said == label]
     is_reliable = any(right) and np.mean(right) >= _LEAST_LABEL_PRECISION
@@ -27,7 +27,7 @@ def is_proved(label: str, truths: Sequence[str], answers: Sequence[str]) -> bool
 
 
 def look_alikes(label: str, truths: Sequence[str], guesses: Sequence[str]) -> tuple[str, ...]:
-    """The labels that were most often taken for this one, or it for them."""
+    """The labels that are most often confused with this one, in either direction."""
     confusions = Counter(
         guess if truth == label else truth
         for truth, guess in zip(truths, guesses, strict=True)
@@ -61,7 +61,10 @@ def with_records(
 def figures(
     labels: Sequence[Label], seen: Sequence[ScoredPhoto], decisions: Sequence[Decision]
 ) -> dict[str, float]:
-    """The figures that a manifest records. Those of known sources have no prefix."""
+    """Compute accuracy, coverage and precision, for the manifest.
+
+    A prefix names the kind of held-out photo. The figures for known sources have none.
+    """
     right = np.equal([labels[d.ranking[0]].label for d in decisions], [p.label for p in seen])
     answered = np.array([not each.doubt for each in decisions])
     diseased = np.array([each.sure_diseased for each in decisions])

@@ -1,4 +1,4 @@
-"""Labelled photos as training examples for a pass that sees each leaf cut out."""
+"""Builds the training and validation examples for a pass that classifies cut-out leaves."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -30,9 +30,9 @@ _GREENS_OF_A_CROP = 20
 
 
 class LeafExamples(AugmentedExamples):
-    """Random views of whole frames, and then of leaves that are cut out as they are when served.
+    """A dataset of augmented whole photos, followed by augmented cut-out leaves.
 
-    An example of a spotted leaf that has been painted healthy has the healthy label.
+    A spotted leaf whose lesions the augmentation paints out gets its crop's healthy label.
     """
 
     def __init__(
@@ -89,7 +89,7 @@ class LeafExamples(AugmentedExamples):
 
 
 class LeafValExamples(PhotoExamples):
-    """Each photo's leaf cut out, or its frame where no single leaf can be told apart."""
+    """A dataset of unaugmented cut-out leaves. A photo with no single leaf is used whole."""
 
     def __init__(
         self, photos: Sequence[LabelledPhoto], labels: Sequence[str], size: int, outlines: Outlines

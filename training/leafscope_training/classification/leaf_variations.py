@@ -1,4 +1,4 @@
-"""Random changes to a leaf itself: its green, its shape, the light on it, and the part in view."""
+"""Augments a leaf itself: its colour, its shape, the shadows on it, and the part in view."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ _SKY = (215, 225, 235)
 
 
 def varied(leaf: Leaf, greens: Sequence[Floats], rng: Generator) -> Leaf:
-    """Apply each change some of the time. `greens` holds the median colours of healthy leaves."""
+    """Apply each augmentation at random. `greens` holds the median colours of healthy leaves."""
     if rng.random() < 0.25:
         leaf = _close_up(leaf, rng)
     if rng.random() < 0.5 and greens:
@@ -33,7 +33,10 @@ def varied(leaf: Leaf, greens: Sequence[Floats], rng: Generator) -> Leaf:
 
 
 def without_black_rim(leaf: Leaf) -> Leaf:
-    """Trim the outline of a leaf that was already cut out on black, whose rim tells its source."""
+    """Trim the dark rim from a leaf that its collection had already cut out on black.
+
+    The rim would tell a network which collection the leaf is from.
+    """
     black = (leaf.pixels.max(axis=-1) < 28).astype(np.uint8)
     if black.mean() < 0.02 or black[leaf.mask == 0].sum() < 0.5 * (leaf.mask == 0).sum():
         return leaf

@@ -1,4 +1,4 @@
-"""Shows validation photos to networks that were trained without their sources or labels."""
+"""Cross-validates: scores photos with networks that were trained without their source or label."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -27,9 +27,9 @@ def scored_without(
     val: Sequence[LabelledPhoto],
     specimen_of: Callable[[LabelledPhoto], Specimen],
 ) -> Iterator[ScoredPhoto]:
-    """Train each pass again without the fold, and show it the fold's validation photos.
+    """Retrain each pass without the fold, and score the fold's validation photos with it.
 
-    Each pass comes with the photos of its training examples.
+    In `trained`, each pass comes with the photos that its training examples were made from.
     """
     taught = {photo.label for photo in trained[0][1] if not fold.leaves_out(photo)}
     unseen = [photo for photo in val if fold.leaves_out(photo) and not photo.is_other_crop]

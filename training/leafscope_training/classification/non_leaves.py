@@ -10,14 +10,14 @@ from leafscope_training.synthesis.scenes import background
 
 
 def non_leaf(rng: np.random.Generator) -> Pixels:
-    """One such picture, of a random kind and size."""
+    """Draw a picture with no leaf in it, of a random kind and size."""
     height, width = (int(side) for side in rng.integers(240, 640, 2))
     kinds = (_wash, _noise, _chart, _page, _bare_background)
     return kinds[rng.integers(len(kinds))](rng, height, width)
 
 
 def _colour(rng: np.random.Generator) -> list[int]:
-    """Green half of the time, since that is the mistake to unlearn."""
+    """A random colour. Half are green, so that a network learns that green alone is no leaf."""
     low, high = ((0, 90, 0), (130, 220, 100)) if rng.random() < 0.5 else (0, 256)
     return [int(channel) for channel in rng.integers(low, high, 3)]
 

@@ -1,4 +1,4 @@
-"""The leaf that each labelled photo is of."""
+"""Finds the main leaf in each labelled photo, for training and calibration."""
 
 import hashlib
 from functools import cache
@@ -21,13 +21,17 @@ _LEAST_PIXELS = 400
 
 
 class Outlines:
-    """Runs the shipped finder, and keeps each photo's largest leaf in `folder`, if there is one."""
+    """Outlines each photo's largest leaf, and caches the finder's masks in `folder`, if given."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
 
     def leaf_in(self, photo: LabelledPhoto) -> Leaf | None:
-        """A leaf to train on. A given mask or the colour rule is quicker than the finder."""
+        """Return the photo with its leaf's mask, or None if the leaf is missing or tiny.
+
+        The dataset's own mask, or for a lab photo the colour rule, is tried before the slower
+        finder.
+        """
         pixels = read(photo.path)
         mask = given_mask(photo, pixels)
         if mask is None and photo.setting == "lab":
@@ -62,7 +66,7 @@ _finder = cache(Finder.load)
 
 
 def _largest_leaf(pixels: Pixels) -> tuple[Mask, bool]:
-    """Its mask, which is empty where there is no leaf, and whether the photo is cluttered."""
+    """Find the largest leaf's mask, empty if there is none, and whether the photo is cluttered."""
     scene, mask = _finder().find(pixels), np.zeros(pixels.shape[:2], np.uint8)
     if scene.outlines:
         largest = max(scene.outlines, key=lambda outline: np.count_nonzero(outline.mask))

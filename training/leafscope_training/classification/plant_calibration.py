@@ -1,4 +1,4 @@
-"""Chooses how much several photos of one plant may add to each other's evidence."""
+"""Calibrates how much the evidence of several photos of one plant adds up."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,17 +15,17 @@ _LEAST_PLANTS = 100
 
 
 def in_threes[Item](items: Sequence[Item]) -> list[Sequence[Item]]:
-    """Consecutive groups of three. What is left over is dropped."""
+    """Split items into consecutive groups of three, and drop any that are left over."""
     return [items[start : start + 3] for start in range(0, len(items) - 2, 3)]
 
 
 def plant_exponent(
     seen: Sequence[ScoredPhoto], calibration: Calibration, labels: Sequence[Label]
 ) -> float:
-    """The greatest exponent at which plants' answers are right as often as single photos' are.
+    """Choose the largest pooling exponent that keeps plants' precision up to single photos'.
 
-    Three photos of one label stand for a plant. Only what the classifier was not trained on counts,
-    since that is where photos err alike.
+    Three photos of one label stand for a plant. Only held-out sources and labels count, since that
+    is where photos have the same errors.
     """
     by_kind, depth = defaultdict(list), len(calibration.weights)
     for photo in seen:

@@ -11,7 +11,10 @@ _SHRINKAGE = 0.05
 
 
 def fit_prototypes(features: Floats, kinds: list[tuple[str, str]]) -> Prototypes:
-    """Whiten by the spread within labels, so that no direction of normal variation looks odd."""
+    """Compute the whitened mean features of each (label, setting) in `kinds`.
+
+    Whitening is by the covariance within kinds, so that ordinary variation adds little distance.
+    """
     features = unit_length(features)
     keys, members = np.unique(np.array(kinds), axis=0, return_inverse=True)
     means = np.stack([features[members == index].mean(axis=0) for index in range(len(keys))])

@@ -54,7 +54,7 @@ def refit(
 
 
 def _scaling(features: Floats, targets: Floats) -> Floats:
-    """Shrinks the directions in which examples of one label differ, such as light and framing."""
+    """A matrix that shrinks the directions of variation within labels, such as lighting."""
     means = np.float32(targets.T) @ features / np.maximum(targets.sum(axis=0), 1)[:, None]
     # With fewer examples than features, working within their span is many times quicker.
     span, _ = np.linalg.qr(features.T)

@@ -1,4 +1,4 @@
-"""A sample of a pass's training features, which stands in for the photos when it is taught more."""
+"""Stores a sample of training features, so that labels can be added without the photos."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ class FeatureSample:
 
 
 def some_of_each(kinds: Sequence[tuple[str, ...]], most: int) -> NDArray[np.int64]:
-    """The indices of at most so many random items of each kind, in order."""
+    """Choose at most `most` items of each kind at random, and return their sorted indices."""
     counts, chosen = Counter[tuple[str, ...]](), []
     for index in np.random.default_rng(0).permutation(len(kinds)):
         counts[kinds[index]] += 1

@@ -1,4 +1,4 @@
-"""A labelled photo as a classifier saw it, and how new it was to that classifier."""
+"""Holds a classifier's outputs for a labelled photo, and what was new to it in that photo."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from leafscope.models.manifest import Label, Pass
 
 
 class Novelty(Enum):
-    """What about a photo the classifier was never trained on."""
+    """What a photo has that the classifier's training photos did not."""
 
     NOTHING = "known source"
     SOURCE = "new source"
@@ -33,7 +33,7 @@ def novelty_of(label: str, taught: Collection[str]) -> Novelty:
 
 @dataclass(frozen=True)
 class ScoredPhoto:
-    """One photo with every pass's look at it."""
+    """A photo's true label, with each pass's output for it."""
 
     pass_outputs: list[PassOutput]
     label: str
@@ -45,5 +45,5 @@ class ScoredPhoto:
         return self.novelty in (Novelty.NOTHING, Novelty.SOURCE)
 
     def replay(self, passes: Sequence[Pass], labels: Sequence[Label]) -> Decision:
-        """What the service would decide."""
+        """Decide from the stored outputs as the service would, without running any network."""
         return decide(*cascade(passes, self.pass_outputs, self.shows_a_leaf), labels)

@@ -1,4 +1,4 @@
-"""Classification as a training task."""
+"""The classifier's training task: its examples, its loss and its calibration."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -81,7 +81,7 @@ class ClassificationTask(Task):
         return loss, ops.cast(ops.argmax(logits, -1) == targets, "float32")
 
     def finish(self, draft: Bundle, recipe: Recipe, trained: list[TrainedPass]) -> Manifest:
-        """Add the arrays that lie outside the networks, and calibrate the files as served."""
+        """Save each pass's prototypes and last layer, and calibrate the converted networks."""
         shown = [(each, self.train_examples(each.recipe).photos) for each in trained]
         passes, settings = [], {}
         for network, (each, photos) in zip(draft.manifest.passes, shown, strict=True):
@@ -110,7 +110,7 @@ class ClassificationTask(Task):
     def _health_loss(
         self, targets: keras.KerasTensor, logits: keras.KerasTensor
     ) -> keras.KerasTensor:
-        """How badly one linear rule, shared by all crops, tells diseased leaves from healthy ones.
+        """An auxiliary loss for telling diseased from healthy, by one linear rule for all crops.
 
         The rule is the diseases' mean logit less the healthy labels'. Through it, one crop's
         healthy leaves are evidence for another's.

@@ -1,4 +1,4 @@
-"""The arithmetic of choosing thresholds and mixing weights."""
+"""Fits confidence thresholds, distance limits and the weights that mix the passes' logits."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from leafscope.models.runtime import Floats
 
 
 def mixing_weights(logits: Floats, truths: NDArray[np.integer]) -> list[float]:
-    """Temperature scaling with a weight for each pass, drawn to an even mix where data is scant.
+    """Fit temperature scaling with a weight for each pass, regularised towards equal weights.
 
     `logits` has the shape (photos, passes, labels).
     """
@@ -47,9 +47,9 @@ def passed_by(confidence: Floats, share: float) -> float:
 def greatest_distance(
     familiar: Floats, false_accepts: Floats, allowed: int, shares: tuple[float, float]
 ) -> float:
-    """A limit that lets in only `allowed` of the other crops' photos that would get an answer.
+    """Choose the out-of-distribution limit, so that only `allowed` false accepts lie within it.
 
-    Whatever those need, it lets in between the two `shares` of the familiar photos.
+    Both arrays hold distances. The limit is clipped to the two quantiles `shares` of `familiar`.
     """
     if not len(familiar):
         return 0

@@ -1,4 +1,4 @@
-"""Runs a trained network in TensorFlow, before it is served or where it never will be."""
+"""Runs a trained Keras network, unconverted, to compute its prototypes and feature sample."""
 
 from collections.abc import Callable, Sequence
 
@@ -17,7 +17,7 @@ from leafscope_training.networks.network import Network
 
 
 def runner(network: Network, cached: bool) -> Callable[[Floats], dict[str, Floats]]:
-    """From a batch of images, or of what is cached of them, to `logits` and `features`."""
+    """Return a function from a batch of images, or of `cached` inputs, to logits and features."""
     if not cached:
         model = serving_model(network, "classification")
     elif network.head is None:
@@ -37,7 +37,7 @@ def summarised(
     among: Indices,
     labels: Sequence[str],
 ) -> tuple[Prototypes, FeatureSample]:
-    """A network's prototypes and feature sample, from the training examples with these indices.
+    """Compute a network's prototypes and feature sample from the examples indexed by `among`.
 
     `photos` says what each of the pass's examples was made from. Those that an augmentation gave
     another label are left out.

@@ -1,4 +1,4 @@
-"""Random views of a labelled photo: other backgrounds, framing, light and lenses."""
+"""Augments a whole labelled photo with random backgrounds, framing, lighting and blur."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ _NEW_BACKGROUND_SHARE = 0.5
 def random_view(
     photo: LabelledPhoto, size: int, rng: np.random.Generator, scenery: Sequence[Pixels]
 ) -> Pixels:
-    """The photo as someone else might have taken it. `scenery` holds photos to lay leaves on."""
+    """Make a randomly augmented copy of a photo. `scenery` holds photos to use as backgrounds."""
     whole = read(photo.path)
     mask = _leaf_mask(photo, whole, rng) if rng.random() < _NEW_BACKGROUND_SHARE else None
     # A single leaf is barely cropped, since its only lesion may lie at the tip.
@@ -33,7 +33,7 @@ def random_view(
 
 
 def turned_view(photo: LabelledPhoto, rng: np.random.Generator) -> Pixels:
-    """Turned by right angles and mirrored, which keeps the finest texture."""
+    """Rotate a photo by random right angles and mirror it, which keeps its finest texture."""
     turned = np.rot90(read(photo.path), int(rng.integers(4)))
     return np.ascontiguousarray(turned[:, :: rng.choice([-1, 1])])
 

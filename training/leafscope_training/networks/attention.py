@@ -9,14 +9,17 @@ from leafscope_training.networks.encoder import ENCODER, WIDTH, encoder_tokens, 
 from leafscope_training.networks.network import Network
 from leafscope_training.networks.whitening import STEPS
 
-# Whitening gives faint components as much say as strong ones. This restores part of their order.
+# Whitening gives every principal component equal variance. This favours the leading ones again.
 _EMPHASIS = ((np.arange(WIDTH) + 20) / 120) ** -0.35
 
 
 def dinov2_attention(
     size: int, classes: int, dropout: float, width: int = 384, heads: int = 12
 ) -> Network:
-    """A lesion may fill one patch in two hundred, so patches are pooled by learnt attention."""
+    """Build a classifier that pools the shared encoder's whitened patch tokens by attention.
+
+    A lesion may fill one patch in two hundred, so average pooling would lose it.
+    """
     if size != ENCODER.input_size:
         raise ValueError(f"the shared encoder takes {ENCODER.input_size} pixels a side")
     whitening = _whitening()

@@ -35,7 +35,7 @@ def vgg16(size: int, classes: int, dropout: float) -> Network:
 
 
 def vgg16_stages(size: int, classes: int, dropout: float) -> Network:
-    """The stage classifier of Sibiya et al. (2021)."""
+    """Frozen VGG-16 under one hidden layer: the stage classifier of Sibiya et al. (2021)."""
     trunk = _pretrained("timm/vgg16.tv_in1k", size)
     maps = keras.Input(trunk.output_shape[1:])
     x = layers.Dropout(dropout)(layers.Dense(32, activation="relu")(layers.Flatten()(maps)))

@@ -1,4 +1,4 @@
-"""A class-conditional DCGAN (Radford et al., 2016), as one model that the one loop can train."""
+"""A class-conditional DCGAN (Radford et al., 2016), built as one model that outputs its losses."""
 
 import math
 from typing import Any
@@ -18,10 +18,11 @@ _MOST_FILTERS_OVER_WIDTH = 8
 
 
 def dcgan(size: int, classes: int, dropout: float, width: int = 24) -> Network:
-    """Takes photos with their label's index as a fourth channel, and gives each one's losses.
+    """Build the generator and the discriminator as one model, which outputs their two losses.
 
-    Half of the samples must also copy their photo from an encoding of it (Larsen et al., 2016).
-    Without that, a short training collapses each label to one picture.
+    Its input is a photo with its label's index as a fourth channel. Half of the samples must also
+    reconstruct their photo from an encoding of it (Larsen et al., 2016). Without that, a short
+    training collapses each label to one picture.
     """
     doublings = math.log2(size / _FIRST_SIDE)
     if doublings < 1 or not doublings.is_integer():
@@ -42,7 +43,7 @@ def dcgan(size: int, classes: int, dropout: float, width: int = 24) -> Network:
 
 def _generator(classes: int, filters: list[int]) -> keras.Model:
     codes = keras.Input((_NOISE + classes,), name="codes")
-    # One number among so many of noise would go unheard for a long time.
+    # The label's weights start large, or the noise inputs would drown it for a long time.
     loud = keras.initializers.RandomNormal(stddev=0.7)
     label = layers.Dense(_NOISE, use_bias=False, kernel_initializer=loud)(codes[:, _NOISE:])
     x = layers.Dense(_FIRST_SIDE**2 * filters[0])(layers.Concatenate()([codes[:, :_NOISE], label]))
@@ -57,7 +58,7 @@ def _generator(classes: int, filters: list[int]) -> keras.Model:
 
 
 def _convolutions(size: int, filters: list[int], outputs: int, dropout: float) -> keras.Model:
-    """Gives each layer's maps, and last the outputs."""
+    """Build strided convolutions that output every feature map, and then a dense layer's values."""
     photos = keras.Input((size, size, 3))
     maps = [layers.Rescaling(1 / 127.5, -1)(photos)]
     for count in filters:
@@ -68,7 +69,7 @@ def _convolutions(size: int, filters: list[int], outputs: int, dropout: float) -
 
 
 class _NoiseOrEncoding(layers.Layer):  # type: ignore[misc]
-    """For a random half of the batch a noisy encoding, for the rest pure noise; and which half."""
+    """Gives a random half of the batch its noisy encoding and the rest noise, and says which."""
 
     def __init__(self, **config: Any) -> None:
         super().__init__(**config)
@@ -82,8 +83,10 @@ class _NoiseOrEncoding(layers.Layer):  # type: ignore[misc]
 
 
 class _Contest(layers.Layer):  # type: ignore[misc]
-    """The discriminator's loss and the generator's. Each reaches only its own player's weights,
-    so one optimiser may descend their sum."""
+    """Computes the discriminator's loss and the generator's.
+
+    Each loss has gradients only for its own network, so one optimiser can minimise their sum.
+    """
 
     def __init__(self, discriminator: keras.Model, **config: Any) -> None:
         super().__init__(**config)

@@ -9,7 +9,10 @@ _FILTERS = (4, 16, 32, 64, 128)
 
 
 def dcnn(size: int, classes: int, dropout: float, convolutions: int = 5) -> Network:
-    """Past the fifth convolution the map is 2 x 2, so further ones are padded and unpooled."""
+    """Build the 14-DCNN: blocks of convolution and max pooling, and then two dense layers.
+
+    After the fifth convolution the feature map is 2 x 2, so further ones are padded and unpooled.
+    """
     images = keras.Input((size, size, 3))
     x = layers.Rescaling(1 / 255)(images)
     for filters in _FILTERS[:convolutions]:

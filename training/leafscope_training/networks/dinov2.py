@@ -1,4 +1,4 @@
-"""Frozen DINOv2-small under attention pooling, the deep pass."""
+"""A classifier with attention pooling over its own frozen DINOv2-small, at any input size."""
 
 from typing import Any
 
@@ -15,7 +15,10 @@ _TAPPED_BLOCKS = (8, 12)
 def dinov2_small(
     size: int, classes: int, dropout: float, width: int = 512, heads: int = 8
 ) -> Network:
-    """A lesion may fill one patch in two hundred, so patches are pooled by learnt attention."""
+    """Build a classifier that pools a frozen DINOv2-small's patch tokens by attention.
+
+    A lesion may fill one patch in two hundred, so average pooling would lose it.
+    """
     body = backbone("facebook/dinov2-small", image_shape=(size, size, 3))
     images = keras.Input((size, size, 3))
     x = body.embeddings(standardised(images))
@@ -33,14 +36,14 @@ def dinov2_small(
     pooled = layers.Flatten()(ops.sum(by_head * ops.expand_dims(attention, -1), axis=1))
     features = layers.Concatenate()([tokens[:, 0], pooled])
     logits = layers.Dense(classes, kernel_initializer="zeros")(layers.Dropout(dropout)(features))
-    # The last class token was never bent towards our labels, so it tells a new crop best.
+    # The last class token was never trained on our labels, so it detects new crops best.
     summary = tokens[:, 0, -body.hidden_dim :]
     return Network(keras.Model(tokens, logits), trunk, features=summary, xla=True)
 
 
 @keras.saving.register_keras_serializable("leafscope")
 class PatchDropout(layers.Layer):  # type: ignore[misc]
-    """Trains on a random half of the patches: each cached view becomes many, at half the cost."""
+    """Drops a random half of the patches in training, which augments and halves the cost."""
 
     def __init__(self, **config: Any) -> None:
         super().__init__(**config)

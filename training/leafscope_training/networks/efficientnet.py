@@ -1,4 +1,4 @@
-"""EfficientNet-Lite0, partly tuned or wholly frozen: the quick pass."""
+"""Classifiers on EfficientNet-Lite0, partly fine-tuned or wholly frozen: the quick pass."""
 
 import keras
 from keras import layers, ops
@@ -11,7 +11,10 @@ _REPOSITORY = "timm/efficientnet_lite0.ra_in1k"
 
 
 def efficientnet_lite0(size: int, classes: int, dropout: float, frozen_stages: int = 3) -> Network:
-    """Batch norm keeps its pretrained statistics: that is faster, and the same on any batch."""
+    """Build EfficientNet-Lite0, to be fine-tuned above its first `frozen_stages` stages.
+
+    Batch norm keeps its pretrained statistics: that is faster, and the same at any batch size.
+    """
     if frozen_stages not in _STAGE_ENDS:
         raise ValueError("frozen_stages is from 2 to 5")
     body = backbone(_REPOSITORY, input_shape=(size, size, 3))
@@ -28,7 +31,7 @@ def efficientnet_lite0(size: int, classes: int, dropout: float, frozen_stages: i
 
 
 def efficientnet_pooled(size: int, classes: int, dropout: float, width: int = 512) -> Network:
-    """One hidden layer on the frozen network's pooled maps, which trains in seconds.
+    """Build one hidden layer on a frozen EfficientNet-Lite0's pooled feature maps.
 
     Early stages hold colour and texture, and their maxima keep a small lesion from averaging out.
     """

@@ -26,17 +26,17 @@ GRID = 16
 
 
 def encoder_tokens() -> keras.KerasTensor:
-    """The input through which a top takes the encoder's output."""
+    """Make the Keras input through which a network's top takes the encoder's output."""
     return keras.Input((1 + GRID * GRID, WIDTH * len(BLOCKS)), name="tokens")
 
 
 def on_encoder(top: keras.Model, **options: Any) -> Network:
-    """The network whose trunk is the shared encoder. `options` are `Network`'s other fields."""
+    """Put a top on the shared encoder. `options` are `Network`'s other fields."""
     return Network(top, shared_encoder(), encoder=ENCODER, **options)
 
 
 def shared_encoder() -> keras.Model:
-    """Map an image to tokens: the class token, and then the patches row by row.
+    """Build the encoder, which maps an image to a class token and patch tokens, row by row.
 
     Each token holds the layer-normalised outputs of `BLOCKS`, one after another.
     """

@@ -17,7 +17,7 @@ _SIZE = GRID * 2 ** (len(_WIDTHS) + 1)
 
 
 def leaf_finder(size: int, classes: int, dropout: float) -> Network:
-    """Map RGB in 0..255, and its tokens, to a plane of independent logits for each class."""
+    """Build the finder, which maps RGB in 0..255 and its tokens to a logit map for each class."""
     if size != _SIZE:
         raise ValueError(f"The finder's size must be {_SIZE}, to match the encoder's patches.")
     pixels, tokens = keras.Input((size, size, 3), name="pixels"), encoder_tokens()
@@ -65,7 +65,7 @@ def leaf_finder(size: int, classes: int, dropout: float) -> Network:
 
 
 def _attend(features: KerasTensor) -> KerasTensor:
-    """Let each patch see all others: which leaf a photo is of depends on the whole frame."""
+    """Apply self-attention over the patches: which leaf is the subject depends on the frame."""
     sequence = layers.LayerNormalization()(layers.Reshape((GRID * GRID, -1))(features))
     query, key, value = (layers.Dense(48)(sequence) for _ in range(3))
     weights = layers.Softmax()(layers.Rescaling(48**-0.5)(layers.Dot(2)([query, key])))

@@ -1,4 +1,4 @@
-"""A network as a frozen, pretrained trunk under a top that we train."""
+"""The form of every network: a trainable top, optionally on a frozen, pretrained trunk."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from leafscope.models.manifest import Encoder
 
 @dataclass(frozen=True)
 class Network:
-    """Takes RGB values from 0 to 255 and gives logits.
+    """A trainable top on an optional frozen trunk, which maps RGB in 0..255 to logits.
 
     Only the top's weights are stored: the trunk can be downloaded again.
     """
@@ -19,11 +19,11 @@ class Network:
     top: keras.Model
     trunk: keras.Model | None = None
     features: keras.KerasTensor | None = None
-    """What in the top tells unfamiliar photos; by default, its last layer's input."""
+    """The tensor used for out-of-distribution detection; by default, the last layer's input."""
     features_without_patch: keras.KerasTensor | None = None
     """For each patch in turn, the features if attention ignored it. `explain` draws from these."""
     part: keras.Model | None = None
-    """What in the top is stored and served, where the rest only helps to train it."""
+    """The part of the top that is stored and served, such as a GAN's generator."""
     xla: bool = False
     """Whether XLA makes it faster. It does for transformers; depthwise convolutions get slower."""
     encoder: Encoder | None = None
@@ -31,7 +31,7 @@ class Network:
     whitening: keras.Model | None = None
     """The top's first layers, where they are fitted to the data and not trained."""
     head: keras.Model | None = None
-    """The rest of such a top. It takes what the whitening gives, which is what is cached."""
+    """The layers after the whitening. Training caches the whitening's output as their input."""
 
     def __post_init__(self) -> None:
         if self.trunk is not None:
@@ -39,11 +39,12 @@ class Network:
 
     @property
     def served(self) -> keras.Model:
+        """The model whose weights are stored: `part` if there is one, or else the top."""
         return self.top if self.part is None else self.part
 
     @property
     def after_cache(self) -> keras.Model:
-        """What is trained when the trunk's output is cached."""
+        """The model that is trained when the trunk's output is cached."""
         return self.top if self.head is None else self.head
 
     @property
@@ -55,7 +56,7 @@ class Network:
 
     @property
     def top_sees_pixels(self) -> bool:
-        """Whether the top takes the image, at a size of its own, and then the trunk's output."""
+        """Whether the top takes the image as an input, besides the trunk's output."""
         return len(self.top.inputs) == 2
 
     @property

@@ -25,6 +25,6 @@ def backbone(repository: str, **config: object) -> keras.Model:
 
 
 def standardised(images: keras.KerasTensor) -> keras.KerasTensor:
-    """RGB from 0 to 255, scaled by ImageNet's statistics."""
+    """Normalise RGB in 0..255 by ImageNet's mean and standard deviation."""
     scale, offset = 1 / (255 * _DEVIATION), -_MEAN / _DEVIATION
     return keras.layers.Rescaling(scale.tolist(), offset.tolist())(images)

@@ -1,4 +1,4 @@
-"""From a recipe's `network` to the function that builds it."""
+"""Builds the network that a recipe names."""
 
 import inspect
 import re
@@ -29,7 +29,7 @@ NETWORKS = {
 
 
 def build(recipe: PassRecipe, classes: int, size: int) -> Network:
-    """A fresh network, pretrained where it has a trunk."""
+    """Build the recipe's network with an untrained top, and check its options."""
     if recipe.network not in NETWORKS:
         raise SetupError(
             f"there is no network {recipe.network!r}; choose from {', '.join(NETWORKS)}"

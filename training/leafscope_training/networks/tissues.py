@@ -1,4 +1,4 @@
-"""A U-Net over colour and the shared encoder's patches, which gives each pixel's tissue.
+"""The segmenter: a U-Net over the pixels and the shared encoder's patch tokens.
 
 The encoder knows what a lesion is, and colour shows where it ends. All convolutions are plain ones
 at half resolution or less, because those train fastest on a CPU.
@@ -17,14 +17,14 @@ from leafscope_training.networks.unet import convolve
 PATCH = 16
 """The pixels along each side of the square that one of the encoder's patches describes."""
 TILE_SIZE = PATCH * GRID
-"""The size that it is served at. It trains on smaller crops of such looks."""
+"""The side of the tiles that it segments when served. It trains on smaller crops of them."""
 
 _WIDTHS = (16, 24, 48)
 """At a half, a quarter and an eighth of the resolution."""
 
 
 def tissue_unet(size: int, classes: int, dropout: float, width: int = 96) -> Network:
-    """Map RGB in 0..255, and the tokens of the same area, to logits for each pixel."""
+    """Build the segmenter, which maps RGB in 0..255 and its tokens to logits for each pixel."""
     if size % PATCH or size > TILE_SIZE:
         raise ValueError(f"the size must be a multiple of {PATCH}, and at most {TILE_SIZE}.")
     pixels = keras.Input((size, size, 3), name="pixels")
@@ -49,13 +49,13 @@ def tissue_unet(size: int, classes: int, dropout: float, width: int = 96) -> Net
 
     coarse = layers.Conv2D(classes + 3, 1)(features)
     top = keras.Model([pixels, tokens], ColourGuidedUpsampling()([coarse, colour]))
-    top.input_spec = None  # It validates on whole looks, which are larger than its crops.
+    top.input_spec = None  # It validates on whole tiles, which are larger than its crops.
     return on_encoder(top, features=features)
 
 
 @keras.saving.register_keras_serializable("leafscope")
 class PatchGrid(layers.Layer):  # type: ignore[misc]
-    """Arranges the patches as a picture. The class token, which describes the ground too, goes."""
+    """Reshapes the patch tokens to a grid. It drops the class token, which mixes in background."""
 
     def call(self, tokens: KerasTensor) -> KerasTensor:
         side = math.isqrt(tokens.shape[1] - 1)

@@ -15,7 +15,7 @@ _STRIDE = 2 ** (len(_WIDTHS) + 1)
 
 
 def unet(size: int, classes: int, dropout: float) -> Network:
-    """Map RGB in 0..255 to logits for each pixel. The weights fit every `size`."""
+    """Build a U-Net that maps RGB in 0..255 to logits for each pixel. Its weights fit any size."""
     if size % _STRIDE:
         raise ValueError(f"The U-Net's size must be a multiple of {_STRIDE}, not {size}.")
     pixels = keras.Input((size, size, 3), name="pixels")

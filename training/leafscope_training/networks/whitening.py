@@ -1,4 +1,4 @@
-"""Shrinks an encoder's tokens to a sixth of their bytes, so that many views can be cached."""
+"""Whitens and quantises an encoder's tokens, so that a cache of them is a sixth of the size."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,7 +30,7 @@ class Whitening:
 
     @classmethod
     def fit(cls, tokens: Floats, width: int) -> Self:
-        """From a sample of the encoder's outputs, of shape (examples, tokens, channels)."""
+        """Fit to a sample of the encoder's outputs, of shape (examples, tokens, channels)."""
         classes = tokens[:, 0, -width:].astype(np.float32)
         class_kernel = np.diag(STEPS / (classes.std(axis=0) + 1e-2))
         patches = tokens[:, 1::3].reshape(-1, tokens.shape[-1]).astype(np.float32)
@@ -56,7 +56,7 @@ class Whitening:
             np.savez(draft, **arrays)
 
     def __call__(self, tokens: Floats) -> NDArray[np.int8]:
-        """One image's tokens, whitened and rounded."""
+        """Whiten one image's tokens, and round them to int8."""
         tokens = tokens.astype(np.float32)
         first = tokens[0, -len(self.class_bias) :] * np.diag(self.class_kernel) + self.class_bias
         patches = tokens[1:] @ self.patch_kernel + self.patch_bias
