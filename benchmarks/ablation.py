@@ -1,4 +1,4 @@
-"""The 14-DCNN on a small, imbalanced subset: with no augmentation, each method, and all three."""
+"""Trains the 14-DCNN on a small, imbalanced subset, with no augmentation, each one, and all."""
 
 import subprocess
 import sys

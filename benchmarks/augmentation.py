@@ -1,4 +1,4 @@
-"""How often augmented photos keep their label, and the basic transforms' speed on one core."""
+"""Measures how often augmented photos keep their label, and the basic transforms' speed."""
 
 import os
 import sys
@@ -22,7 +22,7 @@ _Batch = Callable[[list[Pixels]], object]
 
 
 def labels_kept(photos: list[LabelledPhoto]) -> None:
-    """On photos that the classifier was not trained on."""
+    """Print how often the classifier gives each method's photos their intended label."""
     client = Client()
 
     def is_kept(job: tuple[bytes | Path, str]) -> bool:
@@ -46,12 +46,16 @@ def labels_kept(photos: list[LabelledPhoto]) -> None:
 
 
 def ours(photos: list[Pixels]) -> object:
+    """Apply Leafscope's basic transforms to each photo."""
     rng = np.random.default_rng(0)
     return [BasicTransforms(photo).draw(rng) for photo in photos]
 
 
 def keras_layers() -> _Batch:
-    """In batches, as one graph. It has no PCA colour, so a brightness shift stands in."""
+    """Build similar transforms from Keras layers, run in batches as one graph.
+
+    Keras has no PCA colour augmentation, so a brightness shift stands in.
+    """
     import keras
     import tensorflow as tf
 
@@ -68,6 +72,7 @@ def keras_layers() -> _Batch:
 
 
 def albumentations() -> _Batch:
+    """Build the same transforms in albumentations."""
     os.environ["NO_ALBUMENTATIONS_UPDATE"] = "1"  # It would ask PyPI for its latest version.
     import albumentations as a
 
@@ -79,6 +84,7 @@ def albumentations() -> _Batch:
 
 
 def speeds(photos: list[Pixels]) -> None:
+    """Print each library's photos a second, on one core."""
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     cv2.setNumThreads(1)
     contenders = {"Leafscope": ours, "Keras layers": keras_layers()}

@@ -1,4 +1,4 @@
-"""The shipped classifier on collections, sources and labels that it was never trained on.
+"""Scores the shipped classifier on collections, sources and labels that it never trained on.
 
 It also shows whether an answer changes with how the leaf is framed. `leafscope evaluate` gives the
 figures for the collections that it was trained on.
@@ -45,7 +45,7 @@ def unseen_photos(data: Path, split: str) -> list[LabelledPhoto]:
 
 
 def framing(classifier: Classifier, data: Path, split: str) -> Table:
-    """How often a lab leaf keeps its best label, and its answer, when it is shown otherwise."""
+    """Tabulate how often a lab leaf keeps its best label, and its answer, in each other framing."""
     meter, options = SeverityMeter.load(), ClassifyOptions()
     photos = [photo for photo in read_manifest(data) if photo.split == split]
     leaves = stagings.lone_leaves(photos, STAGED_LEAVES)
@@ -82,6 +82,7 @@ def framing(classifier: Classifier, data: Path, split: str) -> Table:
 
 
 def show(title: str, table: Table, *columns: str) -> None:
+    """Print these columns of a table, or all of them."""
     columns = columns or tuple(dict.fromkeys(key for row in table.values() for key in row))
     print_rows([{title: name} | {c: row.get(c) for c in columns} for name, row in table.items()], 3)
 

@@ -21,7 +21,10 @@ RECIPES = Path(__file__).parent.parent / "recipes" / "comparison"
 
 
 def row(name: str, bundle: Bundle, photos: list[LabelledPhoto], fast: bool = False) -> str:
-    """Time is one core's, from the decoded photo, with any leaf already found, to the answer."""
+    """Score and time one classifier, and format its row of the table.
+
+    The time is one core's, from the decoded photo, with any leaf already found, to the answer.
+    """
     classifier = Classifier.load(bundle.folder)
     cuts_leaves = any(each.views == "leaf" for each in bundle.manifest.passes)
 

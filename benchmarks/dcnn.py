@@ -23,7 +23,7 @@ def training_photos(data: Path) -> int:
 
 
 def main(data: Path, epochs: int = 8) -> None:
-    """`epochs` are of the real photos. With more photos it takes fewer, for about as many steps."""
+    """Train on the real photos for `epochs`, and on the augmented set for about as many steps."""
     balanced = WORK / "balanced"
     if not (balanced / "manifest.csv").exists():
         command = [COMMAND, "dataset", "balance", data, *BALANCE, "--out", balanced]

@@ -1,4 +1,4 @@
-"""Train a segmenter with one crop left out, and score it on that crop's train and val masks.
+"""Trains a segmenter with one crop left out, and scores it on that crop's train and val masks.
 
 This is how to choose between ideas without looking at the test split.
 """
@@ -20,7 +20,7 @@ CROP, EPOCHS, SPLITS = "coffee", 3, ("train", "val")
 
 
 def without_the_crop(data: Path) -> Path:
-    """Write manifests that point to all the other photos."""
+    """Write manifests that list every photo but the held-out crop's, and return their folder."""
     photos = [photo for photo in read_manifest(data) if crop_of(photo.label) != CROP]
     write_manifest(photos, WORK / "photos" / "manifest.csv")
     columns = ("path", "mask", "set", "percent", "split")

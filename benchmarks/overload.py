@@ -1,4 +1,4 @@
-"""Split services at five times their capacity, and through a soak of good and bad photos."""
+"""Load-tests the separate services: at five times their capacity, or in a long soak test."""
 
 import asyncio
 import itertools
@@ -23,7 +23,7 @@ _Seconds = dict[str, list[float]]
 
 
 class Load:
-    """Records how long each call took, by its status."""
+    """A load generator, which records how long each call took, by its status."""
 
     def __init__(self, server: Server, photos: list[bytes]) -> None:
         channel = grpc.aio.insecure_channel(server.address)
@@ -43,7 +43,7 @@ class Load:
         self.seconds[status].append(time.monotonic() - start)
 
     async def closed(self, callers: int, seconds: float) -> float:
-        """Each caller waits for its answer. Gives the answers a second."""
+        """Run a closed loop, in which each caller waits for its answer. Returns the rate."""
 
         async def caller() -> None:
             while time.monotonic() < start + seconds:
@@ -54,7 +54,7 @@ class Load:
         return len(self.seconds["OK"]) / (time.monotonic() - start)
 
     async def open(self, rate: float, seconds: float) -> float:
-        """Calls arrive at this rate whatever is answered, beside a health check each second."""
+        """Run an open loop, which sends at a fixed rate, with health checks. Returns the goodput."""
         self.seconds, start = defaultdict(list), time.monotonic()
         async with asyncio.TaskGroup() as calls:
             for number in range(int(rate * seconds)):
@@ -75,6 +75,7 @@ class Load:
 
 
 async def overload(server: Server, photos: list[bytes]) -> None:
+    """Find the peak rate, offer five times as much, and print the goodput and latencies."""
     load = Load(server, photos)
     await load.closed(16, 3)
     peak = await load.closed(16, 20)
@@ -89,6 +90,7 @@ async def overload(server: Server, photos: list[bytes]) -> None:
 
 
 async def soak(server: Server, photos: list[bytes], large: bytes, minutes: int) -> None:
+    """Send good, broken and large photos, and print the statuses and memory each minute."""
     bad = [b"", b"no photo", large[: len(large) // 2], photos[0][:500]]
     mixed = [
         each for n, photo in enumerate(photos) for each in (photo, [large, *bad, *photos][n % 10])

@@ -1,4 +1,4 @@
-"""The 14-DCNN's training speed through the input pipeline, and on tensors already in memory."""
+"""Times the 14-DCNN's training through the input pipeline, and on tensors already in memory."""
 
 import itertools
 import multiprocessing
@@ -15,6 +15,7 @@ PHOTOS = 1280
 
 
 def measure(data: Path, count: int, repeats: int) -> str:
+    """Time epochs of `count` photos both ways, and format the table's row."""
     import numpy as np
     from rich.progress import Progress
 

@@ -55,7 +55,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class RunningTrial:
-    """As much of Ray Tune's trial as a scheduler reads."""
+    """A stand-in for Ray Tune's trial, with only the field that a scheduler reads."""
 
     trial_id: str
 
@@ -81,7 +81,7 @@ def cached_features(data: Path) -> Splits:
 
 
 def head_space() -> Space:
-    """The paper's space, less RMSprop and with L2 for dropout: scikit-learn has neither."""
+    """Adapt the paper's search space to scikit-learn: no RMSprop, and L2 in place of dropout."""
     paper = Space.load(PAPER)
     dimensions = {name: each for name, each in paper.dimensions.items() if name != "dropout"}
     dimensions["optimizer"] = Dimension(choices=["adam", "sgd"])

@@ -1,4 +1,4 @@
-"""Real server processes for the benchmarks."""
+"""Starts real server processes for the benchmarks."""
 
 import re
 import subprocess
@@ -17,6 +17,8 @@ COMMAND = Path(sys.executable).with_name("leafscope")
 
 @dataclass(frozen=True)
 class Server:
+    """A running server's gRPC address, HTTP URL and processes."""
+
     address: str
     url: str
     processes: dict[str, psutil.Process]
@@ -27,7 +29,7 @@ class Server:
 
 @contextmanager
 def server(*arguments: str) -> Iterator[Server]:
-    """One `leafscope serve`, which logs each call to a file as it would in production."""
+    """Run one `leafscope serve`, which logs each call to a file as it would in production."""
     with (
         tempfile.NamedTemporaryFile("r") as log,
         Path(log.name).open("w") as sink,
@@ -52,7 +54,7 @@ def server(*arguments: str) -> Iterator[Server]:
 def split(
     *arguments: str, augmentation: bool = False, classifier: Path | None = None
 ) -> Iterator[Server]:
-    """The gateway, classification and severity, each in its own process."""
+    """Run the gateway and each service behind it in a process of its own."""
     own = {"classification": [f"--classifier={classifier}"] if classifier else []}
     with ExitStack() as stack:
         behind = {

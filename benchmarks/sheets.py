@@ -1,4 +1,4 @@
-"""Whether a leaf's answer depends on how it is shown, and what a scan of many leaves costs.
+"""Measures whether a leaf's answer depends on its framing, and times scans of many leaves.
 
 python -m benchmarks.sheets DATA [answers|speed]
 """
@@ -38,13 +38,13 @@ GRIDS = ((1, 3), (2, 3), (3, 4), (4, 6), (6, 8))
 
 @dataclass(frozen=True)
 class Reading:
-    """What was said of one leaf."""
+    """One leaf's result: its best label, whether that was an answer, its severity and its area."""
 
     best_label: str
     answered: bool
     percent: float
     area: float
-    """It and `percent` are NaN, which is close to nothing, where there is no severity."""
+    """Both this and `percent` are NaN if there is no severity, so that every comparison fails."""
 
     @classmethod
     def of(cls, result: DiagnoseResponse | DiagnosedLeaf) -> Reading:

@@ -1,4 +1,4 @@
-"""The fuzzy-severity paper end to end: label maize leaves by its rules, and train its VGG-16."""
+"""Reproduces the fuzzy-severity paper: labels maize leaves by its rules, and trains its VGG-16."""
 
 import sys
 from dataclasses import replace

@@ -14,7 +14,7 @@ from leafscope_training.recipes.recipe import Recipe
 
 
 def subset(data: Path, counts: Mapping[str, int], out: Path) -> Path:
-    """So many lab training photos of each label, with all of its lab val and test photos."""
+    """Write a manifest of lab photos: each label's `counts` for training, and all the held-out."""
     lab = [p for p in read_manifest(data) if p.setting == "lab" and p.label in counts]
     chosen = [photo for photo in lab if photo.split != "train"]
     for label, count in counts.items():

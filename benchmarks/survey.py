@@ -1,4 +1,4 @@
-"""Time and memory of `leafscope survey` on 100,000 made-up leaves, in each form of results.
+"""Measures the time and memory of `leafscope survey` on 100,000 made-up leaves, as CSV and JSON.
 
 python -m benchmarks.survey
 """
@@ -21,7 +21,7 @@ LEAVES, TREATMENTS, BLOCKS, DAYS = 100_000, 20, 5, (7, 14, 21, 28, 35)
 
 
 def diagnosis(image_id, leaves, usual_percent):
-    """A photo's result, with every field that a real one has."""
+    """Make up a photo's result, with every field that a real one has."""
 
     def finding():
         percent = round(random.uniform(0.5, 1.5) * usual_percent, 2)
@@ -68,6 +68,7 @@ def write_trial(folder, leaves_a_photo, leaves=LEAVES):
 
 
 def measure(folder, results):
+    """Run `leafscope survey` on a file of results, and return its time and peak memory."""
     command = [Path(sys.executable).with_name("leafscope"), "survey", results, "table.csv"]
     started = time.perf_counter()
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:

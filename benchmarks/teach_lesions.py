@@ -1,4 +1,4 @@
-"""How much `teach lesions` gains, over random draws of the leaves that it is taught with.
+"""Measures how much `teach lesions` gains, over random draws of the leaves that it is given.
 
 Run as `python -m benchmarks.teach_lesions DATA [SPLIT]`. Sets that have only percentages are taught
 with six of them. Sets that have masks are taught with strokes drawn from three masks.
@@ -35,7 +35,7 @@ STROKES, STROKE_LENGTH = 5, 40
 
 
 def strokes_in(mask: Mask, rng: np.random.Generator) -> Mask:
-    """A few short lines on healthy tissue and on lesions, which keep off the borders."""
+    """Imitate a user's strokes: a few short lines inside a true mask's healthy and lesion areas."""
     strokes = np.full_like(mask, UNMARKED)
     for value in (Tissue.HEALTHY, LESION):
         inside = cv2.erode((mask == value).view(np.uint8), np.ones((5, 5), np.uint8)) > 0
@@ -64,7 +64,7 @@ def samples_of(photos: Sequence[RatedPhoto], segmenter: Segmenter) -> list[Sampl
 
 
 def gains(samples: Sequence[Sample], by_strokes: bool, segmenter: Segmenter) -> dict[str, object]:
-    """The CCC on the other leaves, with the default and when taught."""
+    """Teach with random draws, and summarise the CCC on the other leaves before and after."""
     rng = np.random.default_rng(0)
     default = Correction(np.zeros(len(pixel_features(samples[0].leaves[0].scores)), np.float32))
     usable = [

@@ -1,4 +1,4 @@
-"""Maps a photo's bytes to a label, for every peer. `BENCH_MODEL` chooses how.
+"""Classifies a photo's bytes, for every rival serving stack. `BENCH_MODEL` chooses the model.
 
 `tuned` runs version 0.2.0's deep pass alone. `leaves` runs our own pipeline on the bundle in
 `BENCH_FOLDER`, and `whole` runs it without the finder.
@@ -54,7 +54,10 @@ else:
 
 
 async def predicted(content: bytes) -> dict[str, object]:
-    """A worker with one thread computes on its event loop, so that it accepts no more meanwhile."""
+    """Run `predict` on the thread pool, or on the event loop if the worker has one thread.
+
+    Blocking the loop stops that worker from accepting requests that another could take.
+    """
     if THREADS == 1:
         return predict(content)
     return await asyncio.wrap_future(_pool.submit(predict, content))

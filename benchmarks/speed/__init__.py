@@ -1,1 +1,1 @@
-"""Leafscope beside the usual serving stacks, and each feature through each interface."""
+"""Benchmarks Leafscope against the usual serving stacks, and each feature on each interface."""

@@ -17,7 +17,7 @@ _SHARED = ("ai-edge-litert", "numpy", "opencv-python-headless", "pillow-heif", "
 
 
 def programs_of(peer: str) -> Path:
-    """The folder of the peer's programs, installed on first use."""
+    """Return the `bin` folder of a peer's virtual environment, installing it on first use."""
     folder = WORK / "environments" / peer.lower()
     if not (done := folder / "installed").exists():
         uv = Path(sys.executable).with_name("uv")

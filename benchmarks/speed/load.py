@@ -24,14 +24,14 @@ _LEAST_ANSWER_BYTES = 20
 
 @dataclass(frozen=True)
 class Result:
-    """Answers a second, and each one's milliseconds."""
+    """A load test's answers a second, and each answer's latency in milliseconds."""
 
     rate: float
     latencies: list[float]
 
 
 def closed(endpoint: Endpoint, photos: list[Path], each: int = 1) -> Result:
-    """Each client takes the next photo, and sends it `each` times, one answer after another."""
+    """Run a closed loop: each client takes the next photo, and sends it `each` times in turn."""
     with _bodies(endpoint, photos) as bodies, ThreadPoolExecutor(CLIENTS) as pool:
         start = time.perf_counter()
         taken = [*pool.map(lambda body: _send(endpoint, body, each), bodies)]
@@ -39,7 +39,7 @@ def closed(endpoint: Endpoint, photos: list[Path], each: int = 1) -> Result:
 
 
 def steady(endpoint: Endpoint, photos: list[Path], rate: float) -> Result:
-    """Photos arrive at this rate, whatever has been answered."""
+    """Run an open loop: send photos at this rate, without waiting for answers."""
     with _bodies(endpoint, photos) as bodies, ThreadPoolExecutor(len(photos)) as pool:
         start, calls = time.perf_counter(), []
         for number, body in enumerate(bodies):

@@ -26,7 +26,7 @@ _STRIDE = 2
 
 @dataclass(frozen=True)
 class Model:
-    """A classifier bundle. Without `finds_leaves` it sees each photo whole."""
+    """A classifier bundle to time. Without `finds_leaves` it classifies each photo whole."""
 
     title: str
     folder: Path

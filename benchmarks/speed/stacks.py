@@ -27,7 +27,7 @@ _START_SECONDS = 60
 
 @dataclass(frozen=True)
 class Endpoint:
-    """`request` turns a photo's file into the message that this stack takes."""
+    """A stack's address and request format. `request` turns a photo's file into a body."""
 
     address: str
     path: str
@@ -35,6 +35,7 @@ class Endpoint:
     request: Callable[[bytes], bytes]
 
     def ask(self, photo: bytes) -> bytes:
+        """Send one photo, and return the raw answer."""
         if self.content_type == GRPC:
             with grpc.insecure_channel(self.address) as channel:
                 return channel.unary_unary(self.path)(self.request(photo))
@@ -46,6 +47,8 @@ class Endpoint:
 
 
 def over_grpc(server: Server) -> Endpoint:
+    """The endpoint of a Leafscope server's gRPC `Classify`."""
+
     def request(photo: bytes) -> bytes:
         return ClassifyRequest(image={"content": photo}).SerializeToString()
 
@@ -53,6 +56,7 @@ def over_grpc(server: Server) -> Endpoint:
 
 
 def over_http(server: Server) -> Endpoint:
+    """The endpoint of a Leafscope server's `/v1/classify`."""
     return Endpoint(server.url.removeprefix("http://"), "/v1/classify", _FORM, _form)
 
 

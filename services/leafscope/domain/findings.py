@@ -67,7 +67,7 @@ class Finding:
     sure_diseased: bool = False
     """Whether it is sure that the leaf is diseased, even if it cannot name the disease."""
     evidence: tuple[float, ...] = ()
-    """What the classifier needs to combine this finding with others. Only it reads this."""
+    """The classifier's own encoding of its probabilities, for combining a plant's photos."""
     drift: DriftRanks | None = None
     """Absent for a whole plant, and where the bundle has no drift reference."""
 

@@ -32,8 +32,8 @@ class Scene:
     outlines: tuple[Outline, ...] = ()
     """One for each leaf, in any order."""
     cluttered: bool = False
-    """True in a field, and False on a plain ground or where one leaf fills the frame. With no
-    outlines, True means foliage in which no single leaf can be told apart, and False no leaf."""
+    """True in a field, and False on a plain background or where one leaf fills the frame. With
+    no outlines, True means foliage in which no single leaf can be told apart, and False no leaf."""
     square_areas: tuple[float, ...] = ()
     """In pixels, the area of each solid square that could be a reference for the scale."""
 
@@ -45,7 +45,7 @@ class Leaf:
     pixels: Pixels
     """The leaf with its real surroundings, which may include parts of other leaves."""
     mask: Mask
-    """The size of `pixels`, with ones where the finder saw this leaf."""
+    """The size of `pixels`, with ones on this leaf, as the finder outlined it."""
 
 
 @dataclass(frozen=True)

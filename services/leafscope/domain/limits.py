@@ -24,7 +24,7 @@ def check_scale(dpi: float | None, reference_cm2: float | None) -> None:
 
 
 def check_region(left: int, top: int, right: int, bottom: int) -> None:
-    """Refuse edges that enclose nothing."""
+    """Refuse a region that is empty or has a negative edge."""
     if not (0 <= left < right < 2**31 and 0 <= top < bottom < 2**31):
         raise InvalidInputError(
             f"the region {left},{top},{right},{bottom} is no box; give "

@@ -10,7 +10,7 @@ class Tissue(IntEnum):
     """The classes of a tissue mask. Every class from `DEAD` up counts as lesion."""
 
     BACKGROUND = 0
-    """Not this leaf's blade: the ground, other leaves, the stalk and clean holes."""
+    """Not this leaf's blade: the surface under it, other leaves, the stalk and clean holes."""
     HEALTHY = 1
     DEAD = 2
     """Necrotic tissue and pustules."""

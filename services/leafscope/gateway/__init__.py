@@ -1,1 +1,1 @@
-"""One diagnosis from the classification and severity services, wherever they run."""
+"""Joins the classification and severity services into one diagnosis, wherever they run."""

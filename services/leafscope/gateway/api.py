@@ -1,4 +1,4 @@
-"""Every call of the API, from request message to response message, with no transport."""
+"""Implements every call of the API, from request message to response, with no transport."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -68,7 +68,7 @@ from leafscope.v1.severity_pb2 import (
 
 
 class LocalApi:
-    """Answers in this process. A backend is loaded, or connected to, when first needed."""
+    """The API's calls as plain methods. Each backend is loaded or connected to on first use."""
 
     def __init__(self, backends: Backends) -> None:
         self._backends = backends
@@ -118,7 +118,7 @@ class LocalApi:
     def diagnose_or_refuse(
         self, request: DiagnoseRequest, retries: RetryPolicy
     ) -> DiagnoseManyResponse:
-        """Diagnose one photo of many. It waits out an outage, and its failure is its own."""
+        """Diagnose one photo of a stream, retrying outages. An error is returned as a refusal."""
         try:
             diagnosis = retries.run(partial(self.diagnose, request), lambda x: x.severity_failed)
             return DiagnoseManyResponse(diagnosis=diagnosis)

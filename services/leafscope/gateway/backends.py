@@ -17,15 +17,15 @@ class ClassificationBackend(Protocol):
         """Classify one leaf, or a whole photo."""
 
     def combine(self, findings: Sequence[Finding], options: ClassifyOptions) -> Finding:
-        """Draw one conclusion from its own findings for several photos of one plant."""
+        """Combine this service's findings for several photos of one plant into one."""
 
     def explain(
         self, specimen: Specimen, options: ClassifyOptions, method: str = ""
     ) -> tuple[Finding, Occlusion]:
-        """Classify, and map the parts of the specimen's frame that matter."""
+        """Classify, and draw a saliency map of the specimen's frame."""
 
     def describe_model(self) -> ModelDescription:
-        """The model in use."""
+        """Describe the classifier in use: its name, passes, labels and crops."""
 
 
 class SeverityBackend(Protocol):

@@ -29,7 +29,10 @@ class _DiagnosedLeaf:
 
 
 class Pipeline:
-    """Joins the two services. Without severity, which finds the leaves, a photo is taken whole."""
+    """Runs a photo through the classification and severity services.
+
+    The severity service is the one that finds leaves, so without it a photo is classified whole.
+    """
 
     def __init__(
         self, classification: ClassificationBackend, severity: SeverityBackend | None
@@ -54,7 +57,7 @@ class Pipeline:
     def explain(
         self, photo: Photo, options: ClassifyOptions, method: str = ""
     ) -> tuple[Finding, Occlusion]:
-        """Map what the classifier looks at, on the leaf that speaks for the photo."""
+        """Classify, and draw a saliency map of the leaf whose result is reported as the photo's."""
         searched, _ = self._search(photo, None)
         cuts = [searched.cut(number) for number in searched.numbers]
         if len(cuts) < 2:
@@ -68,7 +71,7 @@ class Pipeline:
     def diagnose(
         self, photo: Photo, classifying: ClassifyOptions, measuring: MeasureOptions
     ) -> Diagnosis:
-        """Classify each leaf, and measure it under the rule for what was found."""
+        """Classify and measure each leaf, and grade it by the rule for its disease."""
         searched, outage = self._search(photo, measuring.region)
         if outage or self._severity is None:
             finding = self._classification.classify(searched.specimen(), classifying)
@@ -106,7 +109,7 @@ class Pipeline:
     def _search(
         self, photo: Photo, region: Box | None
     ) -> tuple[SearchedPhoto, LeafscopeError | None]:
-        """The photo with its leaves; or with none, and the outage that prevented the search."""
+        """Find the leaves. If the severity service is down, return none, with its error."""
         outage = None
         if self._severity is not None:
             try:

@@ -125,7 +125,7 @@ class LeafMeasurer:
 
 
 def unmeasured(cut: CutLeaf, reason: str) -> GradedLeaf:
-    """A leaf that gets no number, and why."""
+    """Make the result for a leaf that has no severity, with the reason."""
     return GradedLeaf(MeasuredLeaf(cut.placement, cut.leaf.mask, reason=reason))
 
 

@@ -1,4 +1,4 @@
-"""Backends that run in other processes. They are sent pixels, so a photo is decoded once."""
+"""Calls services that run in other processes, sending pixels so that a photo is decoded once."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -28,7 +28,7 @@ from leafscope.v1.severity_pb2_grpc import SeverityServiceStub
 
 
 class RemoteClassification:
-    """The classification service at an address."""
+    """A gRPC client of the classification service."""
 
     def __init__(self, address: str, tls: Path | None) -> None:
         self._connection = _connect("classification", address, tls)
@@ -71,7 +71,7 @@ class RemoteClassification:
 
 
 class RemoteSeverity:
-    """The severity service at an address."""
+    """A gRPC client of the severity service."""
 
     def __init__(self, address: str, tls: Path | None) -> None:
         self._connection = _connect("severity", address, tls)
@@ -95,7 +95,7 @@ class RemoteSeverity:
 
 
 class RemoteAugmentation:
-    """The augmentation service at an address. Nothing else needs its photos, so it decodes them."""
+    """A gRPC client of the augmentation service, which decodes its photos itself."""
 
     def __init__(self, address: str, tls: Path | None) -> None:
         self._connection = _connect("augmentation", address, tls, SLOWEST_SECONDS)

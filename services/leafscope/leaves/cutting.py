@@ -20,7 +20,7 @@ _LEAST_MARGIN = 3
 _LEAF_PIXELS = 320_000
 _MOST_CUT_OUT_PIXELS = 2_500_000
 _LONGEST_CUT_OUT = 2560
-# A lone leaf whose box covers this much of the picture is what the whole picture is of.
+# A lone leaf whose box covers this much of the picture is classified with the whole picture.
 _SUBJECT_SHARE = 0.25
 
 
@@ -40,9 +40,9 @@ class SearchedPhoto:
     area: Box
     """The part of the photo that was searched."""
     picture: Pixels
-    """That part, as the finder saw it."""
+    """That part, at the size that the finder was given."""
     scene: Scene
-    """With its outlines in reading order."""
+    """The finder's result, with its outlines in reading order."""
 
     @classmethod
     def search(
@@ -78,7 +78,7 @@ class SearchedPhoto:
         )
 
     def specimen(self, cut: CutLeaf | None = None) -> Specimen:
-        """What the classifier is shown for a leaf or, with none, for the whole picture."""
+        """Make the classifier's input for one leaf or, with no `cut`, for the whole picture."""
         if cut is None or self.scene.cluttered:
             return Specimen(self.picture, cut.leaf if cut else None, self.scene.cluttered)
         box = cut.placement.box

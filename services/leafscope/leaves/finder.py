@@ -22,7 +22,7 @@ from leafscope.models.loading import load
 
 @dataclass(frozen=True)
 class Finder:
-    """Outlines every leaf on a plain ground, and in a field the leaves that the photo is of.
+    """Outlines every leaf on a plain background, and in a field photo only the main leaves.
 
     Any number of threads may share one.
     """
@@ -48,9 +48,9 @@ class Finder:
         )
 
     def find(self, pixels: Pixels) -> Scene:
-        """What an upright photo of up to 1024 pixels a side shows."""
+        """Outline the leaves in an upright photo of up to 1024 pixels a side."""
         overview = self.network.predict(pixels)
-        # On an even ground even a doubtful speck gets a closer look, since it may be a tiny leaf.
+        # On a uniform background, zoom in even on a doubtful speck: it may be a tiny leaf.
         if colour_spread(pixels, overview.leaf, self.limits.suspicion) <= self.limits.even_ground:
             scene = self._on_plain_ground(pixels, overview)
         elif overview.foliage < self.limits.sure_foliage:

@@ -1,4 +1,4 @@
-"""Measures how even in colour the ground around the leaves is."""
+"""Measures how uniform in colour the background around the leaves is."""
 
 import math
 
@@ -14,9 +14,10 @@ _DARKNESS = 60
 
 
 def colour_spread(pixels: Pixels, leaf: Plane, suspicion: float) -> float:
-    """How far most of the ground lies from its median chromaticity, which shadows hardly change.
+    """Measure how far most background pixels lie from the background's median chromaticity.
 
-    It is infinite where too little ground shows.
+    Shadows hardly change chromaticity. Pixels whose `leaf` probability is under `suspicion` are
+    background, and the result is infinite if there are too few of them.
     """
     small = cv2.resize(leaf, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
     is_ground = cv2.dilate(small, np.ones((3, 3), np.uint8)) < suspicion

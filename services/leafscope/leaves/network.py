@@ -11,7 +11,7 @@ from leafscope.models.manifest import Pass
 from leafscope.models.runtime import Floats
 
 OUTPUTS = ("leaf", "border", "field", "foliage")
-"""The network's planes of logits, in order. `FinderOutput` says what they mean."""
+"""The names of the network's output maps, in order. `FinderOutput` says what they mean."""
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,11 @@ class FinderOutput:
     """The probabilities that the network gives for one picture."""
 
     leaf: Plane
-    """For each pixel, that it is on a leaf; in a field, on a leaf that the photo is of."""
+    """For each pixel, that it is on a leaf; in a field photo, on one of the main leaves."""
     border: Plane
     """For each pixel, that it lies where two leaves meet."""
     field: float
-    """That the picture was taken among plants, and not on a plain ground."""
+    """That the picture was taken among plants, and not on a plain background."""
     foliage: float
     """That it shows any leaves at all."""
 
@@ -36,7 +36,7 @@ class FinderNetwork:
     spec: Pass
 
     def predict(self, pixels: Pixels) -> FinderOutput:
-        """Run the network, and return planes of the picture's size."""
+        """Run the network, and return probability maps of the picture's size."""
         # The encoder gets exactly the classifier's view of a frame, so that they can share a run.
         encoder = self.spec.encoder
         encoded = _batch_of(pixels, encoder.input_size) if encoder else None
@@ -52,7 +52,7 @@ class FinderNetwork:
         )
 
     def average_with_mirror(self, pixels: Pixels, first: FinderOutput) -> FinderOutput:
-        """Average an output with that for the mirror image, which errs differently."""
+        """Average an output with that for the mirrored picture, as test-time augmentation."""
         second = self.predict(np.ascontiguousarray(pixels[:, ::-1]))
         leaf, border = first.leaf + second.leaf[:, ::-1], first.border + second.border[:, ::-1]
         return replace(first, leaf=leaf / 2, border=border / 2)

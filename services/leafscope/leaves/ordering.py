@@ -7,7 +7,7 @@ from leafscope.imaging.boxes import Box
 
 
 def in_reading_order(outlines: Iterable[Outline]) -> list[Outline]:
-    """The outlines as a person would number them, even where the rows are uneven."""
+    """Sort outlines by rows from the top and then from the left, allowing for uneven rows."""
     rows: list[list[Outline]] = []
     for outline in sorted(
         outlines, key=lambda each: (each.box.top + each.box.bottom, each.box.left)

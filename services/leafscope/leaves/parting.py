@@ -1,4 +1,4 @@
-"""Turns the network's probabilities into one outline for each leaf.
+"""Separates touching leaves: turns the finder's probability maps into one outline a leaf.
 
 A region of leaf is cut along every faint sign of a border. The parts are then joined again, unless
 they meet at a neck or along a clear border, since a midrib or a fold can look like a faint one.
@@ -21,7 +21,7 @@ _Numbers = NDArray[np.int32]
 
 
 def separate_leaves(output: FinderOutput, limits: FinderThresholds) -> list[Outline]:
-    """One outline, without holes, for each leaf that the network sees."""
+    """Threshold the network's output, and return an outline without holes for each leaf."""
     leaves = []
     for clump in regions(output.leaf > limits.leaf, limits.least_area * output.leaf.size):
         border = output.border[clump.box.slices]
@@ -36,7 +36,7 @@ def separate_leaves(output: FinderOutput, limits: FinderThresholds) -> list[Outl
 
 
 def regions(mask: NDArray[np.bool_], least_area: float) -> Iterator[Outline]:
-    """The connected parts of a mask that have at least so many pixels."""
+    """Yield the connected components of a mask that have at least `least_area` pixels."""
     _, numbers, statistics, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     for number, (left, top, width, height, size) in enumerate(statistics.tolist()):
         if number and size >= least_area:
@@ -45,7 +45,7 @@ def regions(mask: NDArray[np.bool_], least_area: float) -> Iterator[Outline]:
 
 
 def area(outline: Outline) -> int:
-    """In pixels."""
+    """The area of an outline, in pixels."""
     return cv2.countNonZero(outline.mask)
 
 
@@ -55,7 +55,7 @@ def thickness(mask: Mask) -> float:
 
 
 def _cut(clump: Mask, border: Plane, limits: FinderThresholds) -> _Numbers:
-    """Give each pixel of a clump to the nearest of the large cores that its borders leave."""
+    """Split touching leaves along their borders, and give each pixel to the nearest large part."""
     # A border is widened, since the network often sees only a part of where two leaves meet.
     clearance = cv2.distanceTransform((border < limits.border).view(np.uint8), cv2.DIST_L2, 3)
     inside = clump & (clearance > limits.border_reach * thickness(clump))
@@ -70,7 +70,7 @@ def _cut(clump: Mask, border: Plane, limits: FinderThresholds) -> _Numbers:
 
 
 def _rejoined(parts: _Numbers, border: Plane, limits: FinderThresholds) -> _Numbers:
-    """The parts, with one number for those that belong to one leaf."""
+    """Merge the parts that belong to one leaf, by giving them one number."""
     leaf_of = np.arange(parts.max() + 1, dtype=np.int32)
     for pair, seam in _seams(parts, border):
         masks = [np.equal(parts, number).view(np.uint8) for number in pair]
@@ -96,7 +96,7 @@ def _seams(parts: _Numbers, border: Plane) -> Iterator[tuple[tuple[int, int], Pl
 
 
 def _without_holes(mask: Mask) -> Mask:
-    """Fill the largest part of a mask. A hole may be a lesion that looks like the ground."""
+    """Fill the largest part of a mask. A hole may be a lesion of the background's colour."""
     contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     filled = np.zeros_like(mask)
     cv2.drawContours(filled, [max(contours, key=cv2.contourArea)], 0, (1,), cv2.FILLED)

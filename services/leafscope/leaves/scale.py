@@ -12,7 +12,10 @@ _SAME_AREA_RATIO = 1.1
 
 
 def cm2_per_pixel(searched: SearchedPhoto, options: MeasureOptions) -> float | None:
-    """From the reference square, else the given resolution, else a scan's own; or None."""
+    """Work out the real area of one pixel, or return None if the photo has no scale.
+
+    A reference square comes first, then the given dpi, and then the dpi recorded in a scan.
+    """
     if options.reference_cm2:
         return options.reference_cm2 / _reference_area(searched)
     return cm2_at(options.dpi or searched.photo.dpi)

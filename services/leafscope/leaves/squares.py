@@ -1,4 +1,4 @@
-"""Finds the solid squares on a plain ground that could be a reference for the scale."""
+"""Finds the solid squares on a plain background that could be a reference for the scale."""
 
 import math
 from collections.abc import Iterator
@@ -35,11 +35,12 @@ class Square:
         return np.asarray(self.corners.mean(axis=0), np.float32)
 
     def holds(self, x: float, y: float) -> bool:
+        """Whether a point lies inside the square."""
         return cv2.pointPolygonTest(self.corners, (float(x), float(y)), measureDist=False) >= 0
 
 
 def find_squares(pixels: Pixels, limits: FinderThresholds) -> list[Square]:
-    """Every square whose four sides stand out from an even ground. None lies inside another."""
+    """Find the squares whose sides stand out from a uniform background, but not nested ones."""
     found = list[Square]()
     for corners in sorted(_candidates(pixels, limits), key=cv2.contourArea, reverse=True):
         if not any(each.holds(*corners.mean(axis=0)) for each in found):
@@ -66,7 +67,7 @@ def _candidates(pixels: Pixels, limits: FinderThresholds) -> Iterator[_Points]:
 
 
 def _measured(pixels: Pixels, corners: _Points, limits: FinderThresholds) -> Square | None:
-    """Place each side where its colour is half the ground's, or refuse a side that is unclear."""
+    """Locate each side to a fraction of a pixel, or return None if one has too little contrast."""
     lines, grounds = [], []
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         outward = (end - start)[::-1] * np.array([1, -1], np.float32) / np.linalg.norm(end - start)
@@ -95,7 +96,7 @@ def _measured(pixels: Pixels, corners: _Points, limits: FinderThresholds) -> Squ
 
 
 def stands_alone(square: Square, others: list[Square]) -> bool:
-    """Whether it has no like neighbour close by, as the patches of a colour card have."""
+    """Whether no square of similar size lies close by, as one does on a colour card."""
     side = math.sqrt(square.area)
     return not any(
         other is not square

@@ -1,6 +1,6 @@
-"""Looks again, more closely, wherever leaves are small or thin in the picture.
+"""Runs the finder again on enlarged windows, wherever leaves are small or thin in the picture.
 
-The network sees 256 pixels a side. Without a closer look, the outline of a leaf would depend on how
+The network's input is 256 pixels a side. Without zooming, the outline of a leaf would depend on how
 much of the frame it fills, and narrow gaps between leaves would close.
 """
 
@@ -27,14 +27,17 @@ _OVERLAP = 0.2
 def zoom_in(
     network: FinderNetwork, pixels: Pixels, overview: FinderOutput, limits: FinderThresholds
 ) -> FinderOutput:
-    """The overview, corrected by closer looks. A look may reveal a blade that needs another."""
+    """Refine the whole picture's output by blending in the outputs for zoom windows.
+
+    It takes several rounds, since a window may reveal a blade that needs another.
+    """
     if max(pixels.shape[:2]) <= network.spec.input_size:
         return overview
     frame, output, taken = frame_of(pixels.shape), overview, list[Box]()
     foliage = overview.foliage
     if not (windows := _further_windows(overview, taken, limits)):
         return overview
-    # The overview counts only where no closer look reaches.
+    # The overview counts only where no window reaches.
     total = np.full_like(overview.leaf, 1e-4)
     leaf, border = overview.leaf * total, overview.border * total
     for round_number in range(_MOST_ROUNDS):
@@ -53,11 +56,11 @@ def zoom_in(
 
 
 def _further_windows(output: FinderOutput, taken: list[Box], limits: FinderThresholds) -> list[Box]:
-    """Square parts of the picture that, with those taken, show every small or thin leaf well."""
+    """Choose the zoom windows that, with those `taken`, cover every small or thin leaf."""
     likely = (output.leaf > limits.suspicion) & (output.border < limits.border)
     suspects = regions(likely, limits.least_area * likely.size / 2)
     wanted = sorted(((_window_side(each, limits), each) for each in suspects), key=lambda x: x[0])
-    # After the first round, only what was missed is worth another look.
+    # After the first round, only what was missed is worth another window.
     least_side = max(limits.least_window, min((each.width for each in taken), default=0))
     while True:
         windows = list(_cover(wanted, least_side, taken, frame_of(likely.shape), limits.least_zoom))
@@ -73,7 +76,7 @@ def _cover(
     frame: Box,
     zoom: float,
 ) -> Iterator[Box]:
-    """Windows of the side that each suspect wants, except where it is seen nearly as closely."""
+    """Yield windows of the wanted side on each possible leaf, unless earlier ones serve."""
     # For each pixel, the side of the smallest window that shows it away from the window's edges.
     seen_in = np.full((frame.height, frame.width), max(frame.height, frame.width), np.uint16)
 
@@ -125,7 +128,7 @@ def _core(window: Box, frame: Box) -> Box:
 
 
 def _weights(window: Box, frame: Box) -> Plane:
-    """How far to trust a look at each pixel: most near its middle, and more the closer it is."""
+    """A window's blending weights: highest near its middle, and higher for a smaller window."""
 
     def along(first: int, last: int, limit: int) -> Plane:
         places = np.linspace(0, 1, last - first, dtype=np.float32)

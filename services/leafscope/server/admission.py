@@ -1,4 +1,7 @@
-"""Admits a call by reserving a slot and bytes, from before its body is read until its work ends."""
+"""Admission control: reserves a queue slot and memory for each call, or refuses the call.
+
+The reservation lasts from before the request's body is read until its work ends.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,10 +23,10 @@ _MOST_WAITING_FEEDBACK = 16
 
 
 class Admission:
-    """A server's queues and memory. Augmentation and feedback wait apart from diagnoses.
+    """A server's memory budget, and its queues for diagnosis, augmentation and feedback.
 
-    Work that is done here gets a thread for each core. Work that is passed on mostly waits, so it
-    gets several.
+    Work that is done here gets a thread for each core. Work that is passed on to another service
+    mostly waits, so it gets several.
     """
 
     def __init__(self, backends: Backends, queue: int, limits: Limits) -> None:
@@ -60,7 +63,7 @@ class Admission:
 
     @contextmanager
     def admitted(self, method: str) -> Iterator[Reserve]:
-        """Hold a slot for a call, and give the function with which it reserves its bytes."""
+        """Hold a slot for a call, and yield the function with which it reserves its bytes."""
         held = 0
 
         def reserve(size: int) -> None:

@@ -38,7 +38,7 @@ _OPTIONS = [
 
 
 def full_name(service: str) -> str:
-    """As health checks and reflection know it."""
+    """A service's full protobuf name, which health checks and reflection use."""
     return f"leafscope.v1.{service.title()}Service"
 
 
@@ -52,7 +52,7 @@ async def grpc_server(
     tls: ServerTls | None,
     message_bytes: int,
 ) -> AsyncIterator[int]:
-    """Serve the named services and give the port. Calls in progress may finish on the way out."""
+    """Serve the named services, and yield the port. On exit, calls in progress may finish."""
     options = [*_OPTIONS, ("grpc.max_receive_message_length", message_bytes)]
     server = grpc.aio.server(interceptors=[interceptor], options=options)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)

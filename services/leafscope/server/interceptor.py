@@ -1,4 +1,4 @@
-"""What surrounds every gRPC call: a key check, admission, telemetry, and errors as statuses."""
+"""Wraps every gRPC call in a key check, admission control, telemetry and error handling."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -25,7 +25,7 @@ _KEY_CHECK_SECONDS = 0.5
 
 
 class CallInterceptor(grpc.aio.ServerInterceptor):
-    """Leaves health checks and reflection alone."""
+    """Intercepts Leafscope's own calls. Health checks and reflection pass straight through."""
 
     def __init__(self, keys: ApiKeys, admission: Admission) -> None:
         self._keys, self._admission = keys, admission
@@ -102,7 +102,7 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
             return streamed
 
     async def _watch_key(self, headers: Mapping[str, str]) -> NoReturn:
-        """A stream may stay open for days, and must end when its key is withdrawn."""
+        """Check the key again and again, so that an open stream ends when its key is withdrawn."""
         while True:
             await asyncio.sleep(_KEY_CHECK_SECONDS)
             self._keys.check(headers)

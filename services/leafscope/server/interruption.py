@@ -1,4 +1,4 @@
-"""Runs a call's work beside a watch that may end it."""
+"""Runs a call's work beside a watcher that can cancel it, as when the caller disconnects."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 async def unless_interrupted[Result](
     work: Coroutine[Any, Any, Result], watch: Coroutine[Any, Any, NoReturn]
 ) -> Result:
-    """The work's result. If the watch raises first, cancel the work and raise the watch's error."""
+    """Await `work`. If `watch` raises first, cancel the work and raise that error."""
     try:
         async with asyncio.TaskGroup() as tasks:
             watching = tasks.create_task(watch)

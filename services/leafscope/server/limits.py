@@ -15,7 +15,7 @@ _LEAST_UNIT_BYTES = 50_000_000
 
 @dataclass(frozen=True)
 class Limits:
-    """`upload_bytes` is the largest photo that a request may hold."""
+    """A server's memory budgets, derived from `upload_bytes`, the largest photo that it takes."""
 
     upload_bytes: int
     upload_seconds: float
@@ -31,27 +31,27 @@ class Limits:
 
     @property
     def message_bytes(self) -> int:
-        """Where gRPC itself refuses. It is higher, so that most callers get our clearer error."""
+        """gRPC's own size limit. It is higher, so that most callers get our clearer error."""
         return 2 * self.upload_bytes
 
     @property
     def call_bytes(self) -> int:
-        """For the requests of all admitted calls."""
+        """The budget for the requests of all admitted calls."""
         return 3 * self._unit
 
     @property
     def stream_bytes(self) -> int:
-        """For the photos that all streams have read ahead."""
+        """The budget for the photos that all streams have read ahead."""
         return 3 * self._unit // 2
 
     @property
     def decoding_bytes(self) -> int:
-        """For all the photos that are being worked on."""
+        """The budget for decoding all the photos that are being worked on."""
         return 4 * self._unit
 
     @property
     def photo_decoding_bytes(self) -> int:
-        """For one photo, which may exceed `decoding_bytes` by running alone."""
+        """The budget for decoding one photo, which may exceed `decoding_bytes` if it runs alone."""
         return 8 * self._unit
 
     @property

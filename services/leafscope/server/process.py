@@ -23,7 +23,7 @@ _BEHIND_THE_GATEWAY = ["classification", "severity", "augmentation"]
 
 
 async def serve(service: str, backends: Backends, listening: Listening) -> None:
-    """Serve until SIGTERM or SIGINT. The gateway also serves those behind it, and HTTP."""
+    """Run a service until SIGTERM or SIGINT. The gateway also serves the others' APIs, and HTTP."""
     behind = _BEHIND_THE_GATEWAY if service == "gateway" else []
     services, api = [service, *behind], LocalApi(backends)
     for backend in behind or services:

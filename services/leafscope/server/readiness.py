@@ -1,4 +1,4 @@
-"""Whether this process can answer, for gRPC health checks and for probes."""
+"""Tracks whether this process can answer calls, for gRPC health checks and for probes."""
 
 import asyncio
 import logging
@@ -30,7 +30,7 @@ class Readiness:
 
     @asynccontextmanager
     async def watched(self) -> AsyncIterator[None]:
-        """Kept current inside the block, and unready for good after it."""
+        """Poll readiness while the block runs, and report "not ready" for good after it."""
 
         async def poll() -> None:
             while True:

@@ -53,7 +53,7 @@ class Servicer(
     SeverityServiceServicer,
     AugmentationServiceServicer,
 ):
-    """Serves whichever of the services it is registered for."""
+    """Implements all four gRPC services, by running `LocalApi`'s methods on worker threads."""
 
     def __init__(self, api: LocalApi, admission: Admission) -> None:
         self._api, self._admission, self._run = api, admission, admission.diagnosis.run

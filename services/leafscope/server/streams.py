@@ -28,7 +28,10 @@ type Receive[Request] = Callable[[], Awaitable[Streamed[Request] | None]]
 
 
 class Streams:
-    """Together, streams give the workers `places` photos at a time, and hold `total_bytes`."""
+    """Runs the photos of all streams on the workers, within limits that they share.
+
+    At most `places` photos are worked on at a time, and `total_bytes` are held.
+    """
 
     def __init__(self, workers: Workers, places: int, total_bytes: int) -> None:
         self._workers, self._most_unanswered = workers, _AHEAD_A_PLACE * places

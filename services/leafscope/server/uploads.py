@@ -43,7 +43,7 @@ def upload_timed_out(limits: Limits) -> DeadlineError:
 
 
 class Uploads:
-    """The gRPC reads that are under way. Make it once the models are loaded."""
+    """Tracks the gRPC reads in progress, and the memory they use. Make it after models load."""
 
     def __init__(self, limits: Limits) -> None:
         gc.freeze()  # Collections are then quick, since they pass over all that is loaded by now.
@@ -59,7 +59,10 @@ class Uploads:
 
     @asynccontextmanager
     async def under_way(self, *, timed: bool) -> AsyncIterator[None]:
-        """Surround a read. That of a stream is not `timed`: its caller may have nothing to send."""
+        """Track a read while the block runs, and stop it if it stalls or memory runs short.
+
+        A stream's read is not `timed`, since its caller may have nothing to send.
+        """
         try:
             async with (
                 asyncio.timeout(self._limits.upload_seconds if timed else None) as stalled,
@@ -110,6 +113,7 @@ class Uploads:
             turn.cancel()
 
     async def _watch(self) -> None:
+        """Poll the process's memory, and stop half of the slow reads when it grows too far."""
         lowest = self._memory()
         while self._began or await self._reading.wait():
             self._reading.clear()
@@ -132,9 +136,10 @@ class Uploads:
                     read.reschedule(0)
 
     def _slow_reads(self) -> list[asyncio.Timeout]:
-        """In the order to stop them: the overdue, then the newest, which have the least to lose.
+        """List the slow reads in the order to stop them: the overdue, and then the newest.
 
-        A small photo is in before the next poll, so small calls go on through a flood.
+        The newest have the least to lose. A small photo arrives before the next poll, so small
+        calls go on through a flood.
         """
         now = time.monotonic()
         ages = {read: now - began for read, began in self._began.items()}
@@ -146,6 +151,6 @@ class Uploads:
 
 
 def _return_freed_memory() -> None:
-    """gRPC buffers an upload in small blocks, which glibc keeps once freed unless it is asked."""
+    """Make glibc return freed memory to the system: it would keep gRPC's small upload buffers."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

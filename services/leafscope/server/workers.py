@@ -19,7 +19,7 @@ _NICENESS = 15
 
 
 def at_capacity() -> OverloadedError:
-    """The refusal of a call for which there is no room."""
+    """Make the error for a call that the server has no room for."""
     return OverloadedError("the server is at capacity; retry after a short wait")
 
 
@@ -80,7 +80,7 @@ class Workers:
     async def iterate[Request, Response](
         self, handler: Callable[[Request], Iterator[Response]], request: Request
     ) -> AsyncIterator[Response]:
-        """Make each response when the last has been sent, taking turns with other calls."""
+        """Run a generator on the threads, one response at a time, taking turns with other calls."""
         responses = handler(request)
         while (response := await self.run(lambda _: next(responses, None), request)) is not None:
             yield response

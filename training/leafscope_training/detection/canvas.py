@@ -1,4 +1,4 @@
-"""A picture with its leaves numbered, and the laying of cut-outs on it."""
+"""Composes synthetic scenes by pasting cut-outs on a background, and tracks each leaf's mask."""
 
 from dataclasses import dataclass, field
 from typing import Self
@@ -14,13 +14,13 @@ from leafscope_training.synthesis.effects import blend, lit
 
 @dataclass(frozen=True)
 class Cutout:
-    """A leaf or another object, to be laid on a ground."""
+    """A leaf or another object with an opacity mask, to be pasted on a background."""
 
     pixels: Pixels
     opacity: Mask
     """From 0 to 255."""
     leaves: Mask
-    """Numbers its leaves from one."""
+    """An instance mask, which numbers its leaves from one."""
 
     @classmethod
     def of_leaf(cls, pixels: Pixels, mask: Mask) -> Self:
@@ -46,7 +46,7 @@ class Cutout:
         return self.resized(width * scale, height * scale)
 
     def turned(self, degrees: float) -> Self:
-        """Turned anticlockwise, and trimmed to what is not transparent."""
+        """Rotate it anticlockwise, and trim it to what is not transparent."""
         height, width = self.leaves.shape
         side = int(np.hypot(height, width)) + 4
         turn = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
@@ -81,11 +81,11 @@ class Shadow:
 
 @dataclass
 class Canvas:
-    """A picture, and what the finder should say of it. None stands for not known."""
+    """A scene's picture with its ground truth for the finder. None stands for not known."""
 
     pixels: Pixels
     leaves: Mask | None
-    """Numbers the leaves from one."""
+    """An instance mask, which numbers the leaves from one."""
     in_field: bool | None = False
     has_foliage: bool = False
     """True where it shows a plant, even if no leaf is numbered."""
@@ -100,7 +100,7 @@ class Canvas:
         return cls(ground, np.zeros(ground.shape[:2], np.uint8))
 
     def overlap(self, cutout: Cutout, x: float, y: float) -> float:
-        """The share of a cut-out, centred there, that would lie on earlier ones."""
+        """The share of a cut-out, centred on (x, y), that would lie on earlier ones."""
         here, part = self._boxes(cutout, x, y)
         if min(here.width, here.height) <= 0:
             return 0
@@ -108,7 +108,7 @@ class Canvas:
         return cv2.countNonZero(shared) / max(cv2.countNonZero(cutout.opacity), 1)
 
     def lay(self, cutout: Cutout, x: float, y: float) -> None:
-        """Put a cut-out on top, centred there. A translucent one hides no leaf."""
+        """Paste a cut-out, centred on (x, y). A translucent one hides no leaf."""
         here, part = self._boxes(cutout, x, y)
         if min(here.width, here.height) <= 0:
             return

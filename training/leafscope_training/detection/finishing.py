@@ -46,7 +46,7 @@ THRESHOLDS = FinderThresholds(
 
 
 def finished(draft: Bundle, data: Path) -> Manifest:
-    """The draft's manifest, complete."""
+    """Return the draft's manifest with the thresholds and the validation figures added."""
     manifest = draft.manifest.model_copy(update={"thresholds": asdict(THRESHOLDS)})
     finder = Finder.load(Bundle.seal(draft.folder, manifest).folder)
     figures = field_figures(finder, outlined_photos(data, "val"))

@@ -1,4 +1,4 @@
-"""The surfaces that people lay leaves on: paper, card, cutting mats, wood and cloth."""
+"""Draws the backgrounds that people lay leaves on: paper, card, cutting mats, wood and cloth."""
 
 import cv2
 import numpy as np
@@ -36,7 +36,7 @@ _WOOD_COLOURS = ((190, 150, 100), (140, 95, 55), (90, 58, 38), (215, 190, 150), 
 
 
 def ground(rng: Generator, height: int, width: int) -> Pixels:
-    """Any plain or nearly plain surface."""
+    """Draw a random plain or nearly plain surface."""
     makers = (_paper, _paper, _paper, _paper, _card, _card, _cutting_mat, _wood, cloth, _ruled)
     pixels = one_of(rng, makers)(rng, height, width)
     if rng.random() < 0.15:  # The sheet ends inside the frame.
@@ -55,7 +55,7 @@ def ground(rng: Generator, height: int, width: int) -> Pixels:
 
 
 def cloth(rng: Generator, height: int, width: int) -> Pixels:
-    """Woven and creased, and often as green as a leaf."""
+    """Draw a woven, creased cloth, which half of the time is as green as a leaf."""
     colour = rng.normal((60, 125, 60), 22) if rng.random() < 0.5 else any_colour(rng)
     shape, pitch = (height, width), rng.uniform(0.6, 3)
     weave = np.sin(np.arange(height) * pitch)[:, None] + np.sin(np.arange(width) * pitch)

@@ -1,4 +1,4 @@
-"""Where leaves and objects go on a sheet: apart, in rows, or touching."""
+"""Arranges cut-outs on a synthetic sheet: apart, in rows, or touching."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from leafscope_training.detection.sources import one_of
 
 
 def scatter(rng: Generator, canvas: Canvas, cutouts: Sequence[Cutout]) -> None:
-    """Lay each at a free place, and leave out those for which none is found."""
+    """Paste each cut-out at a random free place, and leave out those for which none is found."""
     size = np.array(canvas.pixels.shape[1::-1])
     for cutout in cutouts:
         margin = np.minimum(np.array(cutout.leaves.shape[::-1]) * rng.uniform(0, 0.7), size / 2)
@@ -22,7 +22,7 @@ def scatter(rng: Generator, canvas: Canvas, cutouts: Sequence[Cutout]) -> None:
 
 
 def in_rows(rng: Generator, canvas: Canvas, cutouts: Sequence[Cutout]) -> None:
-    """Lay them on a grid that fills the canvas."""
+    """Paste the cut-outs on a grid that fills the canvas."""
     height, width = canvas.pixels.shape[:2]
     columns = max(round(math.sqrt(len(cutouts) * width / height)), 1)
     rows = math.ceil(len(cutouts) / columns)
@@ -40,7 +40,7 @@ def huddle(
     gap: float = 0,
     direction: float | None = None,
 ) -> None:
-    """Slide each from an earlier one until they barely touch, and then up to `gap` pixels more.
+    """Paste each cut-out so that it barely touches an earlier one, or is up to `gap` pixels off.
 
     With a `direction` in degrees, they all slide along that line, which lays blades side by side.
     """

@@ -1,4 +1,4 @@
-"""How well a finder's outlines agree with those of field photos."""
+"""Scores a finder's outlines by their IoU with the true outlines of field photos."""
 
 import numpy as np
 from numpy.typing import NDArray

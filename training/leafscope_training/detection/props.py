@@ -1,4 +1,4 @@
-"""What lies beside leaves and is no leaf: labels, tape, rulers, cards, squares, pens and hands."""
+"""Draws distractors to lie beside leaves: labels, tape, rulers, cards, squares, pens and hands."""
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ _STATIONERY = ((245, 245, 240), (235, 220, 110), (205, 50, 45), (200, 170, 115),
 
 
 def prop(rng: Generator, sources: Sources) -> Cutout:
-    """Any object that is not a leaf."""
+    """Make a random object that is not a leaf."""
     if rng.random() < 0.15:
         return _shaped(
             rng, Cutout.of_object(textures.random_crop(rng, sources.non_leaf(rng), 120, 150, 0.4))
@@ -27,12 +27,14 @@ def prop(rng: Generator, sources: Sources) -> Cutout:
 
 
 def tape(rng: Generator) -> Cutout:
+    """Draw a strip of tape, which may be translucent."""
     shape = int(rng.integers(12, 50)), 160
     strip = lit(filled(_stationery(rng), *shape), 1 + 0.04 * noise(rng, shape, 6, 20))
     return Cutout.of_object(strip, np.full(shape, one_of(rng, (50, 100, 220, 255)), np.uint8))
 
 
 def hand(rng: Generator) -> Cutout:
+    """Draw a bare or gloved hand."""
     shape = np.zeros((150, 220), np.uint8)
     cv2.ellipse(shape, (70, 80), (55, 42), 0, 0, 360, (255,), cv2.FILLED)
     cv2.line(shape, (0, 80), (60, 80), (255,), 58)
@@ -107,7 +109,7 @@ def _swatch(rng: Generator) -> Cutout:
 
 
 def _shaped(rng: Generator, piece: Cutout) -> Cutout:
-    """With a rounded outline, so that a pasted edge is no sign of a leaf."""
+    """Give a piece a rounded outline, so that a pasted edge is no sign of a leaf."""
     rows, columns = np.mgrid[-1:1:40j, -1:1:40j]
     distance = np.hypot(rows, columns) + 0.12 * noise(rng, rows.shape, 5, 5)
     opacity = resize(textures.as_pixels((0.85 - distance) * 8000), *piece.leaves.shape[::-1])

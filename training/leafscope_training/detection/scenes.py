@@ -1,4 +1,4 @@
-"""The kinds of picture that the finder trains on, real and composed, and the share of each."""
+"""Makes the finder's training scenes, real and synthetic, and sets the share of each kind."""
 
 import math
 from collections.abc import Callable
@@ -21,7 +21,10 @@ _SIDE = 320
 
 
 def scene(rng: Generator, sources: Sources, index: int) -> Canvas:
-    """A picture of any kind. Outlined photos are scarce, so every third is the next of those."""
+    """Make a training scene of a random kind.
+
+    Photos with true outlines are scarce, so every third scene is the next of those.
+    """
     if index % 3 == 0:
         return _outlined_photo(rng, sources.outlined[index // 3 % len(sources.outlined)])
     shares = np.array(list(_PERCENT.values())) / sum(_PERCENT.values())
@@ -54,12 +57,12 @@ def _close_up(rng: Generator, sources: Sources) -> Canvas:
 
 
 def _outlined_photo(rng: Generator, source: Source) -> Canvas:
-    """The outlined leaves are those that the photo is of, so no others are to be found."""
+    """A photo with its true outlines. Only its main leaves have them, and only those count."""
     pixels = source.pixels()
     leaves = source.numbers(pixels)
     canvas = Canvas(pixels, leaves, _in_field(pixels), has_foliage=True)
     kind = rng.random()
-    if kind < 0.3 and leaves.mean() < 0.3:  # As a closer look shows it.
+    if kind < 0.3 and leaves.mean() < 0.3:  # As a zoom window shows it.
         box = Outline.of(leaves).box
         around = box.grown(round(max(box.width, box.height) * rng.uniform(0.15, 0.5)))
         return _cropped(canvas, around.within(frame_of(leaves.shape)))
@@ -67,7 +70,7 @@ def _outlined_photo(rng: Generator, source: Source) -> Canvas:
 
 
 def _field_photo(rng: Generator, sources: Sources) -> Canvas:
-    """Its leaves are not known, unless it is a single leaf that was cut out on white."""
+    """A field photo whose leaves are unlabelled, unless it is one leaf cut out on white."""
     pixels = sources.field_photo(rng)
     if np.mean(pixels.min(axis=2) > 240) > 0.2:
         return Canvas(pixels, leaf_mask_by_colour(pixels), has_foliage=True)
@@ -75,7 +78,10 @@ def _field_photo(rng: Generator, sources: Sources) -> Canvas:
 
 
 def _in_field(pixels: Pixels) -> bool | None:
-    """Collections of field photos hold some on plain grounds too, which must teach nothing."""
+    """True if a photo has a busy background, or else None, which the loss ignores.
+
+    Collections of field photos hold some on plain backgrounds too.
+    """
     edges = cv2.Canny(resize(pixels, 128, 128), 40, 80)
     leaf = leaf_mask_by_colour(pixels)
     if leaf is None or leaf.all():
@@ -94,7 +100,7 @@ def _canopy(rng: Generator, sources: Sources) -> Canvas:
 
 
 def _leaf_in_clutter(rng: Generator, sources: Sources) -> Canvas:
-    """Leaves of the crops that have no outlines in the field, blades above all."""
+    """A leaf pasted on foliage. It stands in for crops with no field outlines, mostly grasses."""
     if sources.whole_plants and rng.random() < 0.4:
         behind = textures.random_crop(
             rng, one_of(rng, sources.whole_plants).pixels(), _SIDE, _SIDE, 0.4
@@ -237,7 +243,7 @@ def _add_props(
 
 
 def _leaf(rng: Generator, sources: Sources) -> Cutout:
-    """A leaf, cut out. One that filled its photo would be only a rectangle."""
+    """Cut out a random leaf, avoiding one that fills its photo and would be only a rectangle."""
     if rng.random() < 0.05:
         return specimens.drawn_leaf(rng)
     for _ in range(5):

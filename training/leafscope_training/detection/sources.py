@@ -1,4 +1,4 @@
-"""The real photos that the finder learns from, and what is known of the leaves in each."""
+"""Loads the real photos that the finder trains on, with their leaf masks where there are any."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ class Source:
 
 
 class Sources:
-    """One split's photos by kind. Those in groups are drawn evenly by source and crop."""
+    """One split's photos by kind. Lab and field photos are sampled evenly by collection."""
 
     def __init__(self, data: Path, split: str) -> None:
         self.outlined = [Source(each.path, each.mask) for each in outlined_photos(data, split)]
@@ -91,7 +91,7 @@ class Sources:
         ]
 
     def lab_leaf(self, rng: Generator) -> tuple[Pixels, Mask]:
-        """A lab photo whose leaf could be marked, and its mask."""
+        """Pick a random lab photo whose leaf has a mask or can be found by colour; return both."""
         for _ in range(100):
             source = one_of(rng, one_of(rng, self.lab))
             pixels = source.pixels()

@@ -1,4 +1,4 @@
-"""Leaves of kinds that the photos lack, made from those they have: dead, dark, torn or thin."""
+"""Synthesises kinds of leaf that the photos lack: dead, dark, holed or thin."""
 
 import cv2
 import numpy as np
@@ -23,7 +23,7 @@ _DEAD_COLOURS = (
 
 
 def aged(rng: Generator, pixels: Pixels, leaf: Mask) -> Pixels:
-    """The photo with its leaf darkened, or with a part or all of the leaf dead."""
+    """Darken a photo's leaf, or recolour a part or all of it as dead tissue."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
     relief = grey / (cv2.mean(grey, leaf)[0] + 1)
     opacity = cv2.blur(leaf.astype(np.float32), (3, 3))
@@ -38,7 +38,7 @@ def aged(rng: Generator, pixels: Pixels, leaf: Mask) -> Pixels:
 
 
 def varied(rng: Generator, leaf: Cutout) -> Cutout:
-    """The leaf, at times aged or holed. A hole stays inside its outline."""
+    """Tint a leaf at random, and sometimes age it or make holes, which stay inside its mask."""
     pixels, opacity = leaf.pixels, leaf.opacity
     if rng.random() < 0.3:
         pixels = aged(rng, pixels, leaf.leaves)
@@ -49,14 +49,14 @@ def varied(rng: Generator, leaf: Cutout) -> Cutout:
 
 
 def lengthwise(leaf: Cutout) -> Cutout:
-    """The leaf turned so that its long axis lies across."""
+    """Rotate a leaf so that its long axis is horizontal."""
     moments = cv2.moments(leaf.leaves, binaryImage=True)
     angle = np.arctan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"]) / 2
     return leaf.turned(np.degrees(angle))
 
 
 def blade(rng: Generator, leaf: Cutout, length: float, width: float) -> Cutout:
-    """A bent grass blade, pointed or cut off at each end, with the texture of a lengthwise leaf."""
+    """Draw a bent grass blade, pointed or cut at each end, with a horizontal leaf's texture."""
     columns, rows = max(round(length), 8), max(round(width), 3)
     middle = filled(cv2.mean(leaf.pixels, leaf.leaves)[:3], *leaf.leaves.shape)
     core = cv2.erode(leaf.leaves, np.ones((3, 3), np.uint8)).astype(np.float64)
@@ -93,7 +93,7 @@ def blade(rng: Generator, leaf: Cutout, length: float, width: float) -> Cutout:
 
 
 def drawn_leaf(rng: Generator) -> Cutout:
-    """A green oval with round spots, as people draw to try a tool out."""
+    """Draw a green oval with round spots, as people do to try a tool out."""
     height, width = int(200 / log_uniform(rng, 1.2, 2.6)), 200
     mask = np.zeros((height, width), np.uint8)
     cv2.ellipse(mask, ((width / 2, height / 2), (width - 2, height - 2), 0), (1,), cv2.FILLED)

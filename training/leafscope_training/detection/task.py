@@ -1,4 +1,4 @@
-"""Finding leaves as a training task."""
+"""The leaf finder's training task: its examples, its loss and its thresholds."""
 
 from functools import cached_property
 from pathlib import Path
@@ -23,7 +23,7 @@ _VALIDATION_SHARE = 1 / 32
 
 
 class DetectionTask(Task):
-    """Learns from `data/photos` and `data/leaves`, and from `data/severity` where that exists.
+    """Trains a finder on `data/photos` and `data/leaves`, and on `data/severity` if it exists.
 
     The number of training scenes is the recipe's `per_class` for each of the four outputs.
     """

@@ -1,4 +1,4 @@
-"""Random colours, noise and crops, from which grounds and objects are drawn."""
+"""Makes the random colours, crops and text from which backgrounds and objects are drawn."""
 
 import cv2
 import numpy as np
@@ -10,14 +10,17 @@ from leafscope.imaging.pixels import Pixels, resize
 
 
 def as_pixels(values: ArrayLike) -> Pixels:
+    """Clip values to 0..255, and convert them to uint8."""
     return np.clip(values, 0, 255).astype(np.uint8)
 
 
 def filled(colour: ArrayLike, height: int, width: int) -> Pixels:
+    """Make a picture of one colour."""
     return np.tile(as_pixels(colour), (height, width, 1))
 
 
 def any_colour(rng: Generator) -> list[int]:
+    """Pick a random RGB colour."""
     return [int(each) for each in rng.integers(0, 256, 3)]
 
 
@@ -32,6 +35,7 @@ def random_box(rng: Generator, shape: tuple[int, ...], least_share: float) -> Bo
 
 
 def random_crop(rng: Generator, photo: Pixels, height: int, width: int, least: float) -> Pixels:
+    """Take a `random_box` of a photo, and resize it to this height and width."""
     return resize(photo[random_box(rng, photo.shape, least).slices], width, height)
 
 

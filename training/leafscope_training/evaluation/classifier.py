@@ -1,4 +1,4 @@
-"""A classifier's report."""
+"""Evaluates a classifier, and gathers the tables, plots and example photos of its report."""
 
 import math
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _GRID = 24
 
 
 def score_classifier(bundle: Bundle, data: Path, split: str) -> Report:
-    """Diagnose a split's photos. Those of labels that the model lacks should get no answer."""
+    """Diagnose a split's photos and build the report. Unknown labels should get no answer."""
     photos = [photo for photo in read_manifest(data) if photo.split == split]
     if not photos:
         raise SetupError(f"{data} has no {split} photos")
@@ -32,7 +32,7 @@ def score_classifier(bundle: Bundle, data: Path, split: str) -> Report:
 
 
 def report_on(cases: Sequence[Case], labels: Sequence[str]) -> Report:
-    """The tables, plots and examples for these diagnoses, by a model with these labels."""
+    """Build the tables, plots and examples for these diagnoses, by a model with these labels."""
     known = [case for case in cases if case.is_taught]
     wrong = [case for case in cases if not scores.is_right(case)]
     wrong.sort(key=lambda case: (bool(case.plain.doubt), -scores.confidence(case)))

@@ -1,4 +1,4 @@
-"""Pictures as addresses that hold them, so that a page is one file."""
+"""Encodes plots and thumbnails as data URIs, so that a report is one HTML file."""
 
 import base64
 import io
@@ -12,12 +12,12 @@ from leafscope_training.dataset.manifest import LabelledPhoto
 
 
 def embedded_figure(figure: Figure) -> str:
-    """A plot, as a PNG."""
+    """Encode a plot as the data URI of a PNG."""
     figure.savefig(buffer := io.BytesIO(), format="png")
     return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
 
 
 def embedded_thumbnail(photo: LabelledPhoto) -> str:
-    """A photo, as a small JPEG."""
+    """Encode a photo as the data URI of a small JPEG."""
     content = jpeg(shrink_to(read(photo.path), 192))
     return "data:image/jpeg;base64," + base64.b64encode(content).decode()

@@ -1,4 +1,4 @@
-"""How well a finder outlines and counts leaves."""
+"""Evaluates how well a finder outlines and counts leaves."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -27,7 +27,7 @@ _SAME_AREA = 0.03
 
 
 def finder_tables(finder: Finder, data: Path, split: str) -> dict[str, _Table]:
-    """Every figure of a finder's report. The real sheets count as test photos."""
+    """Compute the tables of a finder's report. The real sheets are scored with the test split."""
     folders = [data / name for name in ("photos", "unseen") if (data / name).is_dir()]
     photos = [
         photo for folder in folders for photo in read_manifest(folder) if photo.split == split
@@ -46,7 +46,7 @@ def finder_tables(finder: Finder, data: Path, split: str) -> dict[str, _Table]:
 
 
 def counts_by_source(finder: Finder, photos: list[LabelledPhoto]) -> _Table:
-    """The shares of photos with no leaf found, with one and with several, and the cluttered."""
+    """For each source, the shares of photos with no leaf found, one, several, and clutter."""
     groups = defaultdict[str, list[Scene]](list)
     scenes = in_parallel(lambda photo: finder.find(_overview(photo.path)), photos)
     for photo, scene in zip(photos, scenes, strict=True):
@@ -67,7 +67,7 @@ def counts_by_source(finder: Finder, photos: list[LabelledPhoto]) -> _Table:
 
 
 def framing_figures(finder: Finder, leaves: list[LoneLeaf]) -> _Table:
-    """How often a leaf that is shown otherwise is found once, and with the area it has alone."""
+    """For each framing, how often a leaf is found exactly once, and with the area it has alone."""
 
     def areas_on_sheet(start: int) -> list[list[float]]:
         pixels, cells = sheet(leaves[start : start + 6])

@@ -32,7 +32,7 @@ from leafscope_training.synthesis.scenes import paste
 
 @dataclass(frozen=True)
 class Case:
-    """One photo's findings. `moved` is by new background, for a photo that has a leaf mask."""
+    """A labelled photo's findings: by default (`plain`), with `--fast`, and with a crop hint."""
 
     photo: LabelledPhoto
     novelty: Novelty
@@ -40,6 +40,7 @@ class Case:
     fast: Finding
     hinted: Finding
     moved: dict[str, Finding] = field(default_factory=dict)
+    """The finding on each replaced background, if the photo has a leaf mask."""
 
     @property
     def is_taught(self) -> bool:
@@ -47,7 +48,7 @@ class Case:
 
 
 class _Remembering:
-    """Runs a network once on a photo, however many ways the photo is diagnosed."""
+    """A runtime that caches its outputs, since each photo is diagnosed in several ways."""
 
     def __init__(self, runtime: Runtime) -> None:
         @lru_cache(maxsize=8 * usable_cores())
@@ -61,7 +62,7 @@ class _Remembering:
 
 
 class _FindingOnce:
-    """The severity service, for one photo: it searches the photo only the first time."""
+    """A severity service for one photo, which caches the finder's result."""
 
     def __init__(self, meter: SeverityMeter) -> None:
         self._meter, self.segment_leaf = meter, meter.segment_leaf
@@ -73,7 +74,10 @@ class _FindingOnce:
 
 
 def diagnose_all(bundle: Bundle, photos: Sequence[LabelledPhoto]) -> list[Case]:
-    """Diagnose with the shipped finder and segmenter. Only the plain diagnosis measures lesions."""
+    """Diagnose photos with this classifier, and the shipped finder and segmenter.
+
+    Only the plain diagnosis measures lesions.
+    """
     classifier = Classifier(bundle, _Remembering(LiteRTRuntime(bundle)))
     meter = SeverityMeter.load()
     labels = [each.label for each in bundle.manifest.labels]

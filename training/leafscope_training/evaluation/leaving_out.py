@@ -1,4 +1,4 @@
-"""How a classifier does on a source or a label that it was not trained on, from its bundle."""
+"""Estimates how a classifier does on held-out sources and labels, from its bundle alone."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ _ROWS = {
 
 
 def in_training(manifest: Manifest) -> Table:
-    """What training measured on validation photos, with networks that never saw their kind."""
+    """Tabulate the cross-validation figures that training recorded in the manifest."""
     table = {
         name: {
             key.removeprefix(prefix): value
@@ -37,10 +37,10 @@ def in_training(manifest: Manifest) -> Table:
 
 
 def of_last_layer(bundle: Bundle) -> Table:
-    """Fit the deepest last layer without each source, and without the diseases, in seconds.
+    """Refit the last pass's final layer without each source or group of diseases, and score it.
 
-    It is tested on the bundle's sample of their training features. The layers below did learn
-    from those, so the figures flatter: use them to compare sources, and not as a forecast.
+    It is tested on the bundle's sample of their training features. The layers below did learn from
+    those, so the figures are optimistic: use them to compare sources, not as a forecast.
     """
     network = bundle.manifest.passes[-1]
     if not network.teachable:
@@ -73,7 +73,7 @@ def of_last_layer(bundle: Bundle) -> Table:
 def _without(
     sample: FeatureSample, out: NDArray[np.bool_], tested: NDArray[np.bool_]
 ) -> tuple[NDArray[np.str_], Floats]:
-    """The best label, and its probability, for each tested example."""
+    """Refit without the examples `out`, and predict a label and probability for those `tested`."""
     labels: Sequence[str] = sorted(set(sample.labels[~out].tolist()))
     blank = LastLayer(
         np.zeros((sample.features.shape[1], len(labels)), np.float32),

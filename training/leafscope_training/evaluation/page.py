@@ -18,7 +18,10 @@ type Table = dict[str, dict[str, float]]
 
 @dataclass(frozen=True)
 class Report:
-    """What a report shows. The first table is its headline, and `details` are only in the JSON."""
+    """An evaluation's tables, plots and photo grids.
+
+    The first table is its headline, and `details` are only in the JSON.
+    """
 
     tables: dict[str, Table]
     plots: list[Figure] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""The report's plots."""
+"""Draws a classifier's confusion matrix, and its ROC, calibration and coverage curves."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from leafscope_training.evaluation.diagnosing import Case
 
 
 def confusion_matrix(cases: Sequence[Case], labels: Sequence[str]) -> Figure:
-    """Shaded by each row's shares, with the counts written in."""
+    """Draw the confusion matrix, shaded by each row's shares and with the counts written in."""
     counts = scores.confusion(cases, labels)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     axes = _axes("Confusion matrix", "Predicted", "True", side=min(4 + 0.17 * len(labels), 30))
@@ -27,7 +27,7 @@ def confusion_matrix(cases: Sequence[Case], labels: Sequence[str]) -> Figure:
 
 
 def roc(cases: Sequence[Case], labels: Sequence[str]) -> Figure:
-    """Each label against the rest, with the weakest named."""
+    """Draw each label's one-against-rest ROC curve, and name the five with the lowest AUC."""
     figures = scores.per_label(cases, labels)
     weakest = sorted(set(figures) & set(labels), key=lambda label: figures[label]["auc"])[:5]
     axes = _axes("ROC, each label against the rest", "False positive rate", "True positive rate")
@@ -42,7 +42,7 @@ def roc(cases: Sequence[Case], labels: Sequence[str]) -> Figure:
 
 
 def calibration(groups: dict[str, list[Case]]) -> Figure:
-    """On the diagonal, a probability means what it says."""
+    """Draw a reliability diagram for each group. A calibrated model lies on the diagonal."""
     axes = _axes("Calibration", "Probability of the best label", "Share that is right")
     axes.plot([0, 1], [0, 1], color="0.75", linestyle="--")
     for name, cases in groups.items():
@@ -53,7 +53,7 @@ def calibration(groups: dict[str, list[Case]]) -> Figure:
 
 
 def coverage(groups: dict[str, list[Case]]) -> Figure:
-    """What answering only the surest photos would give; dots mark what the bundle does."""
+    """Draw accuracy against coverage as the threshold falls. Dots mark what the bundle does."""
     axes = _axes("Accuracy against coverage", "Share answered", "Share of answers that is right")
     for name, cases in groups.items():
         right = [scores.is_right(c) for c in sorted(cases, key=scores.confidence, reverse=True)]

@@ -1,4 +1,4 @@
-"""A classifier's figures, from its diagnoses of labelled photos."""
+"""Computes a classifier's metrics from its diagnoses of labelled photos."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ def calibration_error(confidences: ArrayLike, right: ArrayLike) -> float:
 
 
 def groups(cases: Sequence[Case]) -> dict[str, list[Case]]:
-    """Leaves of the model's own labels: all, by setting and by source."""
+    """Group the leaf photos of the model's own labels: all together, by setting and by source."""
     leaves = [c for c in cases if c.photo.label != NO_LEAF and c.is_taught]
     found = {"all leaves": leaves}
     for key in ("setting", "source"):
@@ -69,7 +69,7 @@ def accuracy(cases: Sequence[Case]) -> Table:
 
 
 def abstention(cases: Sequence[Case]) -> Table:
-    """How often it answers where it never should, and how often with "healthy"."""
+    """Tabulate how often non-leaves and unknown labels wrongly get an answer, or "healthy"."""
     kinds = defaultdict(list)
     for case in cases:
         if case.photo.label == NO_LEAF:
@@ -90,7 +90,10 @@ def abstention(cases: Sequence[Case]) -> Table:
 
 
 def plants(cases: Sequence[Case], classifier: Classifier) -> Table:
-    """Three photos of one label from one source, taken as one plant and taken singly."""
+    """Compare coverage and precision for photos pooled in threes, as one plant, and singly.
+
+    The three photos share a label and a source.
+    """
     table = {}
     for name, members in groups(cases).items():
         kinds = defaultdict(list)
@@ -112,7 +115,7 @@ def plants(cases: Sequence[Case], classifier: Classifier) -> Table:
 
 
 def backgrounds(cases: Sequence[Case]) -> Table:
-    """The leaves that have masks, as they are and laid on other backgrounds."""
+    """Tabulate top-1 and coverage for the masked leaves, on their own backgrounds and others."""
     masked = [case for case in cases if case.moved and case.is_taught]
     return {
         name: {"photos": len(masked)}

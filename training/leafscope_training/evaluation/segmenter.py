@@ -20,7 +20,11 @@ from leafscope_training.evaluation.steadiness import steadiness
 def score_segmenter(
     bundle: Bundle, data: Path, split: str
 ) -> tuple[dict[str, Figures], list[Figure]]:
-    """A table for each method and one of steadiness, and a plot for each set with percentages."""
+    """Evaluate a segmenter, and return its report's tables and plots.
+
+    There is a table for each severity method, one for robustness, and a scatter plot for each set
+    that has true percentages.
+    """
     meter, rated = SeverityMeter.load(bundle.folder), rated_photos(data, split)
     photos = read_manifest(data) if (data / "photos").is_dir() else []
     photos = [photo for photo in photos if photo.split == split]

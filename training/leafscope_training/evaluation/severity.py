@@ -1,4 +1,4 @@
-"""How well measured severity agrees with published truth, on photos measured as served."""
+"""Scores measured severity against published ground truth, measuring photos as the service does."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -65,7 +65,7 @@ def rated_pairs(
 
 
 def agreement(sets: Readings) -> Figures:
-    """For each set, how the photos that got a number agree with their truth."""
+    """Compute each set's agreement with the truth: CCC, error and bias, or AUC for grades."""
     figures: Figures = {}
     for name, everything in sets.items():
         measured = [(photo, found) for photo, found in everything if found]
@@ -79,7 +79,10 @@ def agreement(sets: Readings) -> Figures:
 
 
 def near_zero(meter: SeverityMeter, photos: Sequence[LabelledPhoto], method: str = "") -> Figures:
-    """The share of measured leaves that read under 1%: right if healthy, wrong if mildewed."""
+    """The share of healthy leaves, and of mildewed ones, that measure under 1%.
+
+    It should be high for the healthy ones, and low for the mildewed.
+    """
     groups = defaultdict(list)
     for photo in photos:
         if (condition := condition_of(photo.label)) == HEALTHY:
@@ -98,14 +101,14 @@ def near_zero(meter: SeverityMeter, photos: Sequence[LabelledPhoto], method: str
 def on_non_leaves(
     meter: SeverityMeter, photos: Sequence[LabelledPhoto], method: str = ""
 ) -> Figures:
-    """How many photos of other things get a number."""
+    """Count the photos with no leaf that wrongly get a severity."""
     others = [photo.path for photo in photos if photo.label == NO_LEAF]
     measured = sum(each is not None for each in measurements(meter, others, method))
     return {"non-leaves": {"photos": len(others), "measured": measured}} if others else {}
 
 
 def _errors(pairs: Sequence[tuple[float, Measurement]]) -> dict[str, float]:
-    """Bias is the mean of measured minus true. A slope under one shrinks differences."""
+    """Compute CCC, mean absolute error, bias (measured minus true), slope and interval coverage."""
     true, found = np.array([(true, each.percent) for true, each in pairs]).T
     figures = {
         "ccc": concordance(true, found),

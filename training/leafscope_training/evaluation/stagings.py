@@ -1,4 +1,4 @@
-"""Shows the leaves of lab photos in other ways: on a sheet, small in a frame, or in a screenshot.
+"""Reframes lab leaves to test robustness: on a sheet, small in a frame, or in a screenshot.
 
 A leaf keeps its size in pixels, so that its area can be compared with that when it is alone.
 """
@@ -32,11 +32,11 @@ class LoneLeaf:
         return int(max(self.mask.shape))
 
     def on_paper(self) -> Pixels:
-        """The leaf cut out, alone. Where the mask is wrong, this differs from its photo."""
+        """Paste the leaf alone on paper. Where the mask is wrong, this differs from its photo."""
         return paste(self.pixels, self.mask, filled(_PAPER, *self.mask.shape))
 
     def lay_in(self, ground: Pixels, cell: Box) -> Pixels:
-        """Cut the leaf out and put it in the middle of a part of the ground, which is returned."""
+        """Paste the leaf in the middle of a cell of the background, and return the background."""
         height, width = self.mask.shape
         left, top = cell.left + (cell.width - width) // 2, cell.top + (cell.height - height) // 2
         part = Box(left, top, left + width, top + height).slices
@@ -45,7 +45,7 @@ class LoneLeaf:
 
 
 def lone_leaves(photos: Iterable[LabelledPhoto], count: int) -> list[LoneLeaf]:
-    """Up to so many lab photos whose leaf can be cut out whole, in a fixed random order."""
+    """Pick up to `count` lab photos whose leaf can be cut out whole, in a fixed random order."""
     lab = [photo for photo in photos if photo.setting == "lab" and not photo.is_other_crop]
     leaves = list[LoneLeaf]()
     for index in np.random.default_rng(0).permutation(len(lab)):
@@ -60,7 +60,7 @@ def lone_leaves(photos: Iterable[LabelledPhoto], count: int) -> list[LoneLeaf]:
 
 
 def sheet(leaves: Sequence[LoneLeaf], columns: int = 3) -> tuple[Pixels, list[Box]]:
-    """The leaves in rows on paper, and the cell that each lies in."""
+    """Paste the leaves in rows on paper, and return the sheet and each leaf's cell."""
     side = max(leaf.side for leaf in leaves) + 24
     paper = filled(_PAPER, math.ceil(len(leaves) / columns) * side, columns * side)
     places = (divmod(index, columns) for index in range(len(leaves)))

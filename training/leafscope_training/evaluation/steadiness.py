@@ -1,4 +1,4 @@
-"""How much a measurement changes when the photo is altered but its leaf is not."""
+"""Measures robustness: how much severity changes when the photo is altered but its leaf is not."""
 
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -92,7 +92,7 @@ def _leaf_in(cell: Box, photo: MeasuredPhoto) -> Measurement | None:
 
 
 def _summary(name: str, changes: Sequence[_Change]) -> dict[str, float]:
-    """In the shares that stay close, a leaf that lacks either number counts against."""
+    """Summarise the changes. A leaf that lacks either measurement counts as not staying close."""
     if not (pairs := [(before, after) for before, after in changes if before and after]):
         return {}
     scale = 4 if name == "enlarged" else 1

@@ -1,4 +1,4 @@
-"""The routes: thin adapters over the API that gRPC serves."""
+"""The gateway's HTTP routes, which are thin adapters over the API that gRPC serves."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from functools import partial
@@ -54,7 +54,7 @@ class _PageFiles(StaticFiles):
 
 
 def web_app(api: LocalApi, admission: Admission, keys: ApiKeys) -> Starlette:
-    """HTTP calls are admitted as gRPC ones are, and wait in the same queue."""
+    """Build the HTTP application. Its calls share gRPC's admission control and queues."""
     calls: dict[str, tuple[type[Message], Callable[[Any], Message]]] = {
         "/v1/diagnose": (DiagnoseRequest, api.diagnose),
         "/v1/diagnose-plant": (DiagnosePlantRequest, api.diagnose_plant),
@@ -144,7 +144,7 @@ def _guarded(
 
 
 def _refuse_other_sites(request: Request) -> None:
-    """A browser lets any page post a form to a server with no keys, and feedback is kept."""
+    """Refuse a cross-site request: any page could otherwise post feedback to a keyless server."""
     if request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
         raise InvalidInputError("feedback is not taken from the pages of other sites")
 

@@ -16,7 +16,10 @@ _PROGRESS_BYTES = 1_000_000
 
 
 async def body_of(request: Request, reserve: Reserve, limits: Limits) -> AsyncGenerator[bytes]:
-    """The body's chunks. Its declared length is reserved first; with none, each chunk in turn."""
+    """Yield a request's body in chunks, reserving memory for it and timing out a stalled upload.
+
+    The declared length is reserved first. With none, each chunk is reserved as it arrives.
+    """
     declared, received = int(request.headers.get("content-length", 0)), 0
     reserve(declared)
     now, chunks = asyncio.get_running_loop().time, request.stream()

@@ -35,9 +35,10 @@ class _Parser(MultiPartParser):
 
 
 def form_fields(kind: type[Message]) -> dict[str, Any]:
-    """The descriptors of a form's fields by name. A form is flat, so `scale` gives way to its own.
+    """Map the names of a request's form fields to their protobuf descriptors.
 
-    The form for several photos has the options of one, which apply to them all.
+    A form is flat, so `scale` is replaced by its own fields. The form for several photos has the
+    options of one, which apply to them all.
     """
     several = kind is DiagnosePlantRequest
     fields = dict((DiagnoseRequest if several else kind).DESCRIPTOR.fields_by_name)
@@ -60,7 +61,7 @@ class Form:
         return [str(value) for value in self.fields.poplist(name)]
 
     def take_one(self, name: str) -> str:
-        """The same for a field that has one value, which is empty if it is absent."""
+        """Remove a field in the same way, and return its last value, or "" if it is absent."""
         return ["", *self.take(name)][-1]
 
     def message[Kind: Message](self, kind: type[Kind]) -> Kind:

@@ -35,7 +35,10 @@ class _Server(uvicorn.Server):
         yield  # The process stops its servers itself, in order.
 
     async def part(self) -> None:
-        """Closing a kept-alive connection can lose a request on its way, so ask callers to go."""
+        """Ask callers to close their connections, and then exit.
+
+        Closing a kept-alive connection from this end could lose a request that is on its way.
+        """
         for headers in (self.config.encoded_headers, self.server_state.default_headers):
             headers.append((b"connection", b"close"))
         if self.server_state.connections:
@@ -47,7 +50,10 @@ class _Server(uvicorn.Server):
 async def http_server(
     app: Starlette, address: tuple[str, int], option: str, tls: ServerTls | None = None
 ) -> AsyncIterator[int]:
-    """Serve and give the port, which `option` sets. Calls in progress may finish on the way out."""
+    """Serve an application, and yield the port. On exit, calls in progress may finish.
+
+    `option` is the command-line option that the error names if the port is taken.
+    """
     host, port = address
     if host == "[::]" and not socket.has_dualstack_ipv6():  # As gRPC does where IPv6 is off.
         host = "0.0.0.0"

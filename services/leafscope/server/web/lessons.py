@@ -1,4 +1,7 @@
-"""A taught last layer in the forms that a browser holds: as text to send back, and as a bundle."""
+"""Serialises a taught segmenter correction for the browser: as text to send back, or a bundle.
+
+The page calls that text a `lesson`. The server keeps no copy.
+"""
 
 import base64
 import hashlib
@@ -18,13 +21,13 @@ _WEIGHT = "<f4"
 
 
 def lesson_text(correction: Correction, base: Bundle) -> str:
-    """The weights, after a checksum that ties them to the segmenter that they were fitted to."""
+    """Encode a correction's weights as text, with a checksum that ties them to the segmenter."""
     weights = base64.b64encode(correction.weights.astype(_WEIGHT).tobytes()).decode()
     return f"{_checksum(weights, base)}:{weights}"
 
 
 def correction_in(lesson: str, base: Bundle) -> Correction:
-    """The layer that `lesson_text` wrote. One from another segmenter is refused."""
+    """Decode what `lesson_text` wrote. A correction for another segmenter is refused."""
     checksum, _, weights = lesson.partition(":")
     if checksum != _checksum(weights, base):
         raise InvalidInputError(

@@ -1,4 +1,4 @@
-"""The port for operators. It takes no photo, so it needs no key, and probes need no TLS."""
+"""Serves metrics and health probes, on a port that takes no photos and so needs no key or TLS."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,10 @@ from starlette.routing import Route
 
 
 def operations_app(is_ready: Callable[[], bool]) -> Starlette:
-    """/metrics, /livez and /readyz. They run on the event loop, so a stuck one is noticed."""
+    """Build the application for /metrics, /livez and /readyz.
+
+    They run on the event loop, so a probe notices when the loop is stuck.
+    """
 
     async def metrics(_: Request) -> Response:
         return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)

@@ -1,4 +1,4 @@
-"""The two calls that only the web page makes. Each gets all that it needs, and keeps nothing."""
+"""Implements the two calls that only the web page makes. Neither keeps any state."""
 
 import base64
 import json
@@ -31,12 +31,15 @@ from leafscope.teaching.masks import LESION
 from leafscope.telemetry.results import record_results
 from leafscope.v1.gateway_pb2 import DiagnosePlantRequest, DiagnoseRequest
 
-# What the network saw of each painted leaf stays in memory until the fit is done.
+# The network's outputs for each painted leaf stay in memory until the fit is done.
 _MOST_PAINTED_LEAVES = 20
 
 
 def diagnose(api: LocalApi, form: Form) -> dict[str, Any]:
-    """Diagnose a photo as a `lesson` and its own `strokes` correct it, and give a preview of it."""
+    """Diagnose a photo for the page, with a preview of it if asked.
+
+    The form may hold `strokes` painted on this photo, and a `lesson`: a correction from `teach`.
+    """
     lesson, strokes = form.take_one("lesson"), form.take_one("strokes")
     wants_preview = form.take_one("include_preview") == "true"
     request = form.message(DiagnoseRequest)
@@ -110,7 +113,7 @@ def _taught(api: LocalApi, lesson: str) -> SeverityBackend:
 def _following(
     marks: Mask, photo: Photo, region: Box | None, severity: SeverityBackend
 ) -> SeverityBackend:
-    """A meter for this photo alone, with which tissue that looks like the marked follows it."""
+    """Fit the segmenter to this photo's strokes, so that similar tissue is labelled like them."""
     if not isinstance(severity, SeverityMeter):
         return severity
     if not _show_both_tissues(samples := _samples(marks, photo, region, severity)):
@@ -153,7 +156,10 @@ def _samples(marks: Mask, photo: Photo, region: Box | None, meter: SeverityMeter
 
 
 def _show_both_tissues(samples: list[Sample]) -> bool:
-    """A fit to one kind alone overshoots: a single dab can treble a percentage, or erase it."""
+    """Whether the marks include both lesion and healthy leaf.
+
+    A fit to one kind alone overshoots: a single dab can treble a percentage, or erase it.
+    """
     marks = [leaf.marks for sample in samples for leaf in sample.leaves]
     return all(any(kind in each for each in marks) for kind in (LESION, Tissue.HEALTHY))
 

@@ -19,7 +19,10 @@ _Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Stroke(BaseModel):
-    """Its points are shares of the photo's width and height, and its width of the longer side."""
+    """One brush stroke.
+
+    Its points are shares of the photo's width and height. Its width is a share of the longer side.
+    """
 
     tissue: Literal["lesion", "healthy", "background"]
     width: Annotated[float, Field(gt=0, le=0.1)]
@@ -30,7 +33,7 @@ _STROKES = TypeAdapter(list[Stroke])
 
 
 def mask_of(strokes_json: str, photo: Box) -> Mask:
-    """A mask such as `teach lesions` takes. Later strokes cover earlier ones."""
+    """Draw strokes as a mask such as `teach lesions` takes. Later ones cover earlier ones."""
     try:
         strokes = _STROKES.validate_json(strokes_json)
     except ValidationError as error:

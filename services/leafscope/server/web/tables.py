@@ -19,7 +19,7 @@ TABLES: dict[str, tuple[tuple[str, ...], Callable[[results.Result], list[Cells]]
 
 
 def csv_of(lines: bytes, rows: str) -> str:
-    """What `diagnose` writes for `--csv`, `--leaves-csv` or `--lesions-csv`."""
+    """Convert JSON lines to the table of `diagnose --csv`, `--leaves-csv` or `--lesions-csv`."""
     if rows not in TABLES:
         raise InvalidInputError(f"rows: give one of {', '.join(TABLES)}")
     columns, rows_of = TABLES[rows]
