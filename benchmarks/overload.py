@@ -54,7 +54,7 @@ class Load:
         return len(self.seconds["OK"]) / (time.monotonic() - start)
 
     async def open(self, rate: float, seconds: float) -> float:
-        """Run an open loop, which sends at a fixed rate, with health checks. Returns the goodput."""
+        """Run an open loop at a fixed rate, with health checks. Returns the goodput."""
         self.seconds, start = defaultdict(list), time.monotonic()
         async with asyncio.TaskGroup() as calls:
             for number in range(int(rate * seconds)):

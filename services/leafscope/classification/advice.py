@@ -55,7 +55,7 @@ def reason_for(
 
 
 def flaw_in(specimen: Specimen) -> str:
-    """Describe the specimen's quality problem, such as blur. It is empty if there is none."""
+    """Describe the specimen's quality problem, such as darkness, or return "" if it has none."""
     found = quality_problem(specimen.frame)
     if specimen.leaf is not None and specimen.leaf.pixels.shape == specimen.frame.shape:
         return found.replace("The photo", "The photo of this leaf", 1)

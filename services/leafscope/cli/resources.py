@@ -1,4 +1,4 @@
-"""Sets up a process that is ours for many photos at once. A library would leave these alone."""
+"""Tunes the command's own process for many photos at once. The library never does this."""
 
 import ctypes
 import os
@@ -8,7 +8,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def prepare() -> None:
-    """Call it before NumPy and OpenCV are imported."""
+    """Limit NumPy and OpenCV to one thread, and tune malloc. Call it before importing them."""
     # Each core has a photo of its own, so threads within a photo would only compete.
     for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")

@@ -38,7 +38,7 @@ from leafscope.v1.severity_pb2 import MeasureResponse
 
 
 class AsyncClient:
-    """Has the arguments and methods of `Client`, for `await` and `async for`.
+    """The asyncio client. It has `Client`'s arguments and methods, for `await` and `async for`.
 
     Calls to a server use `grpc.aio`, so cancelling a task cancels its call there too. Files and
     models stay off the event loop.
@@ -63,7 +63,7 @@ class AsyncClient:
     async def diagnose_many(
         self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseOptions]
     ) -> AsyncGenerator[DiagnoseResponse | Refusal]:
-        """Diagnose on every core, or over one stream, in order. A bad photo stops nothing."""
+        """Diagnose many photos in parallel, in order. A bad photo yields a `Refusal`."""
         stream = PhotoStream(photos, options)
         async with aclosing(self._api.diagnose_many(stream.requests(), request_id)) as answers:
             async for answer in answers:
@@ -85,7 +85,7 @@ class AsyncClient:
         request_id: str = "",
         **options: Unpack[ClassifyOptions],
     ) -> ClassifyResponse:
-        """Only name the crop and disease."""
+        """Name the crop and disease, without measuring lesions."""
         request = await to_thread(requests.classify, photo, image_id, options)
         return await self._api.call(rpcs.CLASSIFY, request, request_id)
 
@@ -97,7 +97,7 @@ class AsyncClient:
         request_id: str = "",
         **options: Unpack[MeasureOptions],
     ) -> MeasureResponse:
-        """Only find each leaf, and measure and grade its lesions."""
+        """Find each leaf, and measure and grade its lesions, without naming the disease."""
         request = await to_thread(requests.measure, photo, image_id, options)
         return await self._api.call(rpcs.MEASURE, request, request_id)
 

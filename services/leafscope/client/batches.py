@@ -1,4 +1,7 @@
-"""Requests for several photos. One that cannot be read is sent empty, to keep its place."""
+"""Builds the requests for several photos at once: a stream, or the photos of one plant.
+
+A photo that cannot be read is sent empty, so that it keeps its place among the answers.
+"""
 
 import os
 from collections import deque
@@ -25,7 +28,7 @@ type Photos = Iterable[PhotoInput | tuple[str, PhotoInput]]
 
 
 class PhotoStream:
-    """The requests of one `diagnose_many`, and the caller's result for each answer."""
+    """Makes the requests of one `diagnose_many`, and matches each answer to its photo."""
 
     def __init__(self, photos: Photos, options: DiagnoseOptions) -> None:
         self._photos, self._options = _several(photos), fields_for(options, DiagnoseOptions)
@@ -43,7 +46,7 @@ class PhotoStream:
             self._failure = error
 
     def result_of(self, answer: DiagnoseManyResponse) -> DiagnoseResponse | Refusal:
-        """Call it for each answer, in order."""
+        """Unwrap the next answer, or return the refusal if its photo could not be read."""
         sent = answer.refusal if answer.HasField("refusal") else answer.diagnosis
         return self._unread.popleft() or sent
 
@@ -54,7 +57,7 @@ class PhotoStream:
 
 
 class PlantPhotos:
-    """The request of one `diagnose_plant`. Making it reads the photos."""
+    """Reads the photos of one `diagnose_plant`, and makes its request."""
 
     def __init__(self, photos: Photos, options: DiagnoseOptions) -> None:
         fields, photos = fields_for(options, DiagnoseOptions), list(_several(photos))

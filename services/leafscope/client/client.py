@@ -1,4 +1,4 @@
-"""One interface to Leafscope, in this process or on a server."""
+"""The synchronous Python client, which runs the models in this process or calls a server."""
 
 from collections.abc import Iterator
 from typing import Self, Unpack
@@ -62,7 +62,7 @@ class Client:
     def diagnose_many(
         self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseOptions]
     ) -> Iterator[DiagnoseResponse | Refusal]:
-        """Diagnose on every core, or over one stream, in order. A bad photo stops nothing."""
+        """Diagnose many photos in parallel, in order. A bad photo yields a `Refusal`."""
         stream = PhotoStream(photos, options)
         yield from map(stream.result_of, self._api.diagnose_many(stream.requests(), request_id))
         stream.finish()
@@ -82,7 +82,7 @@ class Client:
         request_id: str = "",
         **options: Unpack[ClassifyOptions],
     ) -> ClassifyResponse:
-        """Only name the crop and disease."""
+        """Name the crop and disease, without measuring lesions."""
         request = requests.classify(photo, image_id, options)
         return self._api.call(rpcs.CLASSIFY, request, request_id)
 
@@ -94,7 +94,7 @@ class Client:
         request_id: str = "",
         **options: Unpack[MeasureOptions],
     ) -> MeasureResponse:
-        """Only find each leaf, and measure and grade its lesions."""
+        """Find each leaf, and measure and grade its lesions, without naming the disease."""
         request = requests.measure(photo, image_id, options)
         return self._api.call(rpcs.MEASURE, request, request_id)
 

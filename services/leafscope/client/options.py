@@ -12,7 +12,7 @@ type Region = tuple[int, int, int, int]
 
 
 class ClientOptions(TypedDict, total=False):
-    """The first three are for a server. The rest replace the shipped files in this process."""
+    """A client's options. The first three are for a server; the rest choose local models."""
 
     timeout: float
     """Seconds for a call, or for each answer of a stream. 60 by default."""

@@ -1,4 +1,4 @@
-"""The forms in which a caller may hold a photo."""
+"""Converts a caller's photo, given as a path, bytes, an image or an array, to request fields."""
 
 import os
 from pathlib import Path
@@ -32,14 +32,14 @@ size. It may have been resized, so it gets areas only from a scale that the call
 
 
 def name_of(photo: PhotoInput) -> str:
-    """The photo's own `image_id`. Only a path or a page has one."""
+    """A photo's default `image_id`: its path, or "" if it is held in memory."""
     if isinstance(photo, str | os.PathLike):
         return printable(photo)
     return printable(str(photo)) if isinstance(photo, TiffPage) else ""
 
 
 def image_fields(photo: PhotoInput, image_id: str = "") -> dict[str, Any]:
-    """A request's `image`, and its `image_id`, which is by default the photo's own."""
+    """Read a photo into a request's `image` and `image_id` fields."""
     image_id = printable(image_id) or name_of(photo)
     return {"image": _image(photo, image_id or "the photo"), "image_id": image_id}
 

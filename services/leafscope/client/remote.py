@@ -13,7 +13,7 @@ from leafscope.v1.gateway_pb2 import DiagnoseManyRequest, DiagnoseManyResponse, 
 
 
 class Remote:
-    """Makes calls that block."""
+    """Makes blocking gRPC calls to a server."""
 
     def __init__(self, server: Server) -> None:
         self._server, self._channel = server, Channel(server.address, server.tls)

@@ -67,7 +67,7 @@ def augment(photo: PhotoInput | None, image_id: str, options: AugmentOptions) ->
 
 
 def fields_for(options: Mapping[str, Any], kind: type) -> dict[str, Any]:
-    """A request's fields for options of this kind, which are checked before any photo is sent."""
+    """Check options against their TypedDict `kind`, and convert them to a request's fields."""
     check_names(options, kind)
     fields = dict(options)
     if not 0 <= (count := fields.get("max_predictions", 0)) < 2**32:

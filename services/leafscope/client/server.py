@@ -15,7 +15,7 @@ _SWITCHES = {"": False, "0": False, "false": False, "1": True, "true": True}
 
 
 class Server:
-    """Checks a client's options. A key or TLS setting of None comes from the environment."""
+    """A server's checked address and credentials. A key or TLS of None is from the environment."""
 
     def __init__(self, address: str, options: ClientOptions) -> None:
         if backends_in(options) != Backends():

@@ -1,4 +1,4 @@
-"""Keeps an iterator that blocks off the event loop."""
+"""Iterates a blocking iterator without blocking the event loop."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator

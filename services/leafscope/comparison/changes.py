@@ -1,4 +1,4 @@
-"""What two models said of one photo, and what kind of change that is."""
+"""Records two models' answers for one photo, and classifies the change between them."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -18,7 +18,7 @@ from leafscope.severity.service import SeverityMeter
 
 
 class Comparison:
-    """Two classifiers, segmenters or finders. Each works with the shipped models of other kinds."""
+    """Runs two classifiers, segmenters or finders, each beside the other shipped models."""
 
     def __init__(self, old: Bundle, new: Bundle) -> None:
         if (task := old.manifest.task) != new.manifest.task or task == "generation":

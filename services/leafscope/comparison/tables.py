@@ -26,7 +26,7 @@ def photo_row(photo: ComparedPhoto) -> Cells:
 
 
 def totals(photos: Sequence[ComparedPhoto], old_title: str, new_title: str) -> list[Cells]:
-    """A row for each model. Only a photo with a known label can count as right or wrong."""
+    """Count each model's answers: a row for each. Right and wrong need a photo's true label."""
 
     def row(model: str, answers: list[Answer]) -> Cells:
         verdicts = [

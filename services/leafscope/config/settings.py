@@ -18,7 +18,7 @@ DRAIN_SECONDS = 20
 
 @dataclass(frozen=True, kw_only=True)
 class Backends:
-    """A service with an address is called there; any other runs in this process."""
+    """Which models to load, and which services to call. One with no address runs here."""
 
     finder: Path | None = None
     classifier: Path | None = None

@@ -1,4 +1,7 @@
-"""The call being served, as the code that answers it sees it. Outside a server there is none."""
+"""Gives working code the context of the call being served: deadline, headers and cancellation.
+
+Outside a server there is no call, and so no limit.
+"""
 
 import time
 from collections.abc import Callable
@@ -20,7 +23,7 @@ class CallerLeftError(DeadlineError):
 
 @dataclass(frozen=True)
 class Call:
-    """What the work of a call needs to know of it.
+    """The context of one call that a server is answering.
 
     `deadline` is on the monotonic clock. `headers` gives what to pass on to other services.
     `memory` is the server's pool for decoded photos. `ended` is done once nobody waits for an
@@ -57,6 +60,6 @@ def step(name: str) -> AbstractContextManager[object]:
 
 
 def stop_if_abandoned() -> None:
-    """For long work to call now and then."""
+    """Raise `CallerLeftError` if nobody waits for this call any more. Long work polls this."""
     if (call := serving.get(None)) and call.ended.done():
         raise CallerLeftError

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 class MemoryPool:
-    """Threads take turns, first come first served, so that together they stay within `total` bytes.
+    """A budget of `total` bytes, which threads reserve first come, first served.
 
     `photo_limit` is the most that one photo may need. One that needs more than `total` runs alone.
     """

@@ -19,8 +19,9 @@ _PATIENCE = timedelta(seconds=10)
 
 
 class FeedbackStore:
-    """Keeps no count of its own, so servers may share the place, and it may be emptied at any time.
+    """Stores labelled photos in a folder or a bucket, within a quota.
 
+    It keeps no count of its own, so servers may share the place, and it may be emptied at any time.
     Calls that run at once may each pass the quota by one photo.
     """
 

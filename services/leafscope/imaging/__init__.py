@@ -1,4 +1,4 @@
-"""Encoded photos to upright sRGB pixels, and the resize that training and serving share."""
+"""Decodes photo files to upright sRGB pixels, and resizes them alike in training and serving."""
 
 from leafscope.imaging.decoding import decode, read
 from leafscope.imaging.pixels import Pixels, resize

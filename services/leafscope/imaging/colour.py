@@ -1,4 +1,4 @@
-"""A photo's own colour space to sRGB, by its ICC profile or else a HEIC's nclx tag."""
+"""Converts a photo's colours to sRGB, by its ICC profile or else a HEIC's nclx tag."""
 
 import contextlib
 import io
@@ -26,11 +26,11 @@ _HDR_CURVES = (
 
 
 class HdrError(ValueError):
-    """Such a photo has no one rendering in sRGB, and taken as it is, it looks washed out."""
+    """The photo is HDR. It has no one rendering in sRGB, and would look washed out as it is."""
 
 
 def in_srgb(image: Image.Image, info: Mapping[Any, Any]) -> Image.Image:
-    """`image` is RGB or CMYK, and `info` is that of the file that it came from."""
+    """Convert an RGB or CMYK image to sRGB. `info` is the metadata of its file."""
     nclx = info.get("nclx_profile") or {}
     if nclx.get("transfer_characteristics") in _HDR_CURVES:
         raise HdrError("its colours are HDR")

@@ -1,4 +1,4 @@
-"""The pages of a TIFF file. Each is a photo of its own; a thumbnail is not a page."""
+"""Lists and reads the pages of a TIFF file. Each is a photo of its own; a thumbnail is not."""
 
 import io
 import math

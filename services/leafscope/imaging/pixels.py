@@ -1,4 +1,4 @@
-"""The pixel array and its one resize."""
+"""The array types for pictures and masks, and the functions that resize them."""
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ WORKING_SIDE = 1024
 
 
 def resize(pixels: Pixels, width: int, height: int) -> Pixels:
-    """Squeeze to the given size: averaged where it shrinks, interpolated where it grows."""
+    """Resize to exactly this size, by averaging where it shrinks and interpolating elsewhere."""
     while pixels.shape[1] >= 3 * max(width, 32) and pixels.shape[0] >= 3 * max(height, 32):
         # Halving is ten times as fast as other factors, and averages well but for a few odd pixels.
         pixels = np.asarray(cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2)))
@@ -27,12 +27,12 @@ def resize(pixels: Pixels, width: int, height: int) -> Pixels:
 
 
 def shrink_to(pixels: Pixels, side: int) -> Pixels:
-    """Keep the proportions, with the longer side at most `side`."""
+    """Shrink a picture in proportion, if need be, so that its longer side is at most `side`."""
     return pixels if max(pixels.shape[:2]) <= side else scale_to(pixels, side)
 
 
 def scale_to(pixels: Pixels, side: int) -> Pixels:
-    """Keep the proportions, with the longer side exactly `side`."""
+    """Resize a picture in proportion, so that its longer side is exactly `side`."""
     height, width = pixels.shape[:2]
     scale = side / max(height, width)
     return resize(pixels, max(1, round(width * scale)), max(1, round(height * scale)))

@@ -1,4 +1,4 @@
-"""Photos too poor to conclude anything from."""
+"""Detects photos that are too small, blank, dark or colourless to diagnose."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ _LEAST_SHARE = 0.005
 
 
 def quality_problem(pixels: Pixels) -> str:
-    """What makes the photo unusable and what to do, or nothing when it will do."""
+    """Say why a photo is unusable and what to do about it, or return "" if it is usable."""
     height, width = pixels.shape[:2]
     if height * width < _LEAST_PIXELS:
         return f"The photo is tiny ({width} x {height}). Send one of at least 224 pixels a side."

@@ -51,7 +51,7 @@ def finding_fields(finding: Finding) -> dict[str, Any]:
 
 
 def evidenced_finding(finding: Finding) -> EvidencedFinding:
-    """A finding as a message from which it can be rebuilt whole."""
+    """Convert a finding to a message that keeps its evidence, so that it can be rebuilt."""
     conclusion = ClassifyResponse(**finding_fields(finding))
     return EvidencedFinding(conclusion=conclusion, evidence=finding.evidence)
 

@@ -42,7 +42,7 @@ def pixels_of(image: Image, image_id: str) -> Pixels:
 
 
 def array_of(message: RawPixels, name: str = "the picture") -> Pixels:
-    """Pixels that came decoded."""
+    """Convert a `RawPixels` message to an array, checking its size."""
     width, height, rgb = message.width, message.height, message.rgb
     if not rgb or len(rgb) != width * height * 3:
         raise InvalidInputError(
@@ -58,7 +58,7 @@ def raw_pixels(pixels: Pixels) -> RawPixels:
 
 
 def raw_image(pixels: Pixels) -> Image:
-    """A photo that the receiver need not decode."""
+    """Wrap pixels in an `Image` message, which the receiver need not decode."""
     return Image(pixels=raw_pixels(pixels))
 
 

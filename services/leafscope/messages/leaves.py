@@ -55,7 +55,7 @@ def specimen_of(message: classification_pb2.Specimen) -> Specimen:
 
 
 def scene_message(scene: Scene) -> severity_pb2.FindLeavesResponse:
-    """What the finder saw, as a message."""
+    """The finder's result as a message."""
     outlines = [
         severity_pb2.Outline(box=box_message(each.box), mask=each.mask.tobytes())
         for each in scene.outlines
@@ -66,7 +66,7 @@ def scene_message(scene: Scene) -> severity_pb2.FindLeavesResponse:
 
 
 def scene_of(message: severity_pb2.FindLeavesResponse) -> Scene:
-    """What the finder saw, from a message."""
+    """The finder's result in a message."""
     boxes = [box_of(each.box) for each in message.outlines]
     outlines = tuple(
         Outline(box, _mask_of(each.mask, (box.height, box.width)))

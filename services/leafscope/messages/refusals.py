@@ -5,7 +5,7 @@ from leafscope.v1.gateway_pb2 import Error, Refusal
 
 
 def refusal(image_id: str, error: LeafscopeError) -> Refusal:
-    """An error as a result."""
+    """Convert an error to a `Refusal` for the photo `image_id`."""
     return Refusal(
         image_id=image_id, error=Error(code=error.code, message=str(error), reason=error.reason)
     )

@@ -1,4 +1,4 @@
-"""Sums a result up in the few facts that a log may hold, and makes its id from them."""
+"""Summarises a result for the log, and derives the result's id from that summary."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ _ID_BYTES = 12
 
 
 def facts_of(result: Identified) -> dict[str, str | float]:
-    """What was answered, and by which models. It has nothing that the caller sent."""
+    """Summarise a result's answer and models. It holds nothing that the caller sent."""
     facts: dict[str, str | float] = {}
     if not isinstance(result, MeasureResponse):
         facts |= {

@@ -17,7 +17,7 @@ FORMAT_VERSION: Final = 3
 
 
 class Label(StrictModel):
-    """One output of the model."""
+    """One of a model's output classes, with its description."""
 
     label: str
     display_name: str
@@ -34,7 +34,7 @@ class Label(StrictModel):
 
 
 class Calibration(StrictModel):
-    """How far to trust the passes up to this one, on photos of one setting."""
+    """The weights and thresholds for the passes up to this one, on photos of one setting."""
 
     weights: list[float]
     """Each pass's logits are multiplied by its weight, summed, and put through softmax."""
@@ -43,7 +43,7 @@ class Calibration(StrictModel):
     familiar_to: float
     """The greatest distance from the training photos that gives an answer."""
     settle_from: float
-    """The least probability that spares the later passes."""
+    """The least probability at which the later passes are skipped."""
     answer_from_by_label: dict[str, float] = {}
     """Replaces `answer_from` for labels that were taught later."""
     healthy_from: float = 0
@@ -53,7 +53,7 @@ class Calibration(StrictModel):
     diseased_from: float = NEVER
     """The least probability, of all diseases together, at which a leaf is surely diseased."""
     plant_exponent: float = 0
-    """N photos of one plant weigh as much as N ** this independent ones would."""
+    """N photos of one plant count as N ** `plant_exponent` independent ones."""
 
 
 class DriftReference(StrictModel):
@@ -112,7 +112,7 @@ class Pass(StrictModel):
 
 
 class Manifest(StrictModel):
-    """The whole file."""
+    """A bundle's manifest: the model's labels, networks, thresholds, recipe and checksums."""
 
     format_version: Literal[1, 2, 3]
     name: Name

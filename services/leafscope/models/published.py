@@ -1,4 +1,4 @@
-"""The names by which a published SavedModel tells of its bundle. No pass can have them."""
+"""The names of the extra signatures with which a published SavedModel describes its bundle."""
 
 DIGEST = "_digest"
 """A signature, and an output of every signature: it differs between any two bundles."""

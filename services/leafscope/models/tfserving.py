@@ -71,7 +71,7 @@ class TFServing:
             self._spec.version_label = choice
 
     def current(self) -> ServedVersion:
-        """The version that answers now. TF Serving's own health check says nothing of models."""
+        """Find the version that answers now. TF Serving's own health check ignores models."""
         request = get_model_status_pb2.GetModelStatusRequest(model_spec=self._spec)
         status = self._connection.stub(ModelServiceStub).GetModelStatus
         versions = self._connection.call(status, request).model_version_status
@@ -83,7 +83,7 @@ class TFServing:
     def predict(
         self, version: int | None, signature: str, inputs: dict[str, Any]
     ) -> tuple[int, dict[str, Any]]:
-        """The version that answered, and its outputs."""
+        """Run a signature, and return the number of the version that answered, and its outputs."""
         tensors = {name: tf.make_tensor_proto(each) for name, each in inputs.items()}
         request = predict_pb2.PredictRequest(model_spec=self._spec, inputs=tensors)
         request.model_spec.signature_name = signature
@@ -98,7 +98,10 @@ class TFServing:
 
 @dataclass(frozen=True)
 class ServedVersion:
-    """A runtime. Replicas may hold different models under one number, so each answer is checked."""
+    """A runtime for one version of a model on TF Serving.
+
+    Replicas may hold different models under one number, so each answer's digest is checked.
+    """
 
     server: TFServing
     number: int
@@ -109,7 +112,7 @@ class ServedVersion:
 
     @contextmanager
     def bundle(self) -> Iterator[Bundle]:
-        """Its labels, thresholds and prototypes, which travel inside the SavedModel."""
+        """Fetch the labels, thresholds and prototypes that are stored inside the SavedModel."""
         archive = zipfile.ZipFile(io.BytesIO(self._checked(FILES, _ONE_ROW)[FILES][0]))
         with tempfile.TemporaryDirectory() as folder:
             archive.extractall(folder)

@@ -13,7 +13,7 @@ from leafscope.rpc.connection import Connection
 
 
 class AsyncConnection:
-    """Has the headers, timeouts and errors of a `Connection` whose channel is an `AsyncChannel`."""
+    """Makes a `Connection`'s calls with asyncio. Its channel must be an `AsyncChannel`."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection, self._timeout = connection, connection.timeout
@@ -26,7 +26,7 @@ class AsyncConnection:
             raise self._error_for(error) from error
 
     async def stream(self, method: Any, request: object) -> AsyncGenerator[Any]:
-        """The answers to one request. The timeout is for each."""
+        """Make a server-streaming call, with a timeout for each answer."""
         stream = method(request, metadata=self._metadata)
         try:
             while (message := await self._next(stream)) is not grpc.aio.EOF:
@@ -35,7 +35,7 @@ class AsyncConnection:
             stream.cancel()
 
     async def exchange(self, method: Any, requests: AsyncIterator[object]) -> AsyncGenerator[Any]:
-        """One answer for each request. The wait for the caller's next request is not timed."""
+        """Make a bidirectional call with one answer a request. Only answers are timed."""
         stream, due = method(metadata=self._metadata), asyncio.Semaphore(0)
         stream.add_done_callback(lambda _: due.release())
 

@@ -51,7 +51,7 @@ PINGS = (
 
 
 class Channel:
-    """Reopens itself when its certificates change. Calls in progress end on the old channel."""
+    """A gRPC channel that reopens when its certificates change. Calls end on the old one."""
 
     _library: Any = grpc
 
@@ -97,7 +97,7 @@ class Channel:
 
 
 class AsyncChannel(Channel):
-    """Gives `grpc.aio` stubs. Make it, use it and close it on one event loop."""
+    """A `Channel` for `grpc.aio`. Make it, use it and close it on one event loop."""
 
     _library = grpc.aio
 

@@ -1,4 +1,4 @@
-"""Calling another process: deadlines and headers passed on, and statuses as our errors."""
+"""Calls another process over gRPC, passing on deadlines and headers, and raising our errors."""
 
 import logging
 from collections.abc import Iterator
@@ -34,7 +34,10 @@ class Method[Request, Response](Protocol):
 
 
 class Connection:
-    """A server, which errors call by `name`. While serving a call, its headers are passed on."""
+    """Makes gRPC calls to one server, which error messages call `name`.
+
+    Within a call that this process is serving, it passes on that call's headers and deadline.
+    """
 
     def __init__(
         self, name: str, channel: Channel, timeout: float = DEFAULT_TIMEOUT, headers: Headers = ()
@@ -55,7 +58,7 @@ class Connection:
             raise self.error_for(error, timeout) from error
 
     def exchange(self, method: Method[Any, Any], requests: Iterator[object]) -> Iterator[Any]:
-        """One answer for each request. The wait for the caller's next request is not timed."""
+        """Make a bidirectional call with one answer a request. Only answers are timed."""
         due = SimpleQueue[None]()
 
         def counted() -> Iterator[object]:
@@ -69,7 +72,7 @@ class Connection:
     def stream[Request](
         self, method: Method[Request, Any], request: Request, due: SimpleQueue[None] | None = None
     ) -> Iterator[Any]:
-        """A stream may run for hours, so the timeout is for each message, from when it is due."""
+        """Make a streaming call. It may run for hours, so the timeout is for each answer."""
         call = calls.current()
         timeout = None if call.deadline is None else call.seconds_left
         stream = method(request, timeout=timeout, metadata=self.metadata(call))
@@ -99,7 +102,7 @@ class Connection:
         return (*self._headers, *call.headers().items())
 
     def error_for(self, error: grpc.RpcError, timeout: float) -> LeafscopeError:
-        """Our error for a failed call that had this many seconds."""
+        """Convert a gRPC failure to our error. `timeout` is the seconds that the call had."""
         code, details = error.code(), error.details() or ""
         sent = error_in(error)
         if code in (grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED):
@@ -129,7 +132,10 @@ class Connection:
 
 
 def unavailable(name: str, details: str) -> UnavailableError:
-    """A server's own caller is not told the details, which name what lies behind it."""
+    """Make the error for a service that is down.
+
+    Within a served call the details are only logged, since they name the server's backends.
+    """
     if calls.serving.get(None):
         logging.getLogger(__name__).warning("%s is unavailable: %s", name, details)
         return UnavailableError(f"{name} is unavailable")

@@ -1,4 +1,4 @@
-"""API keys."""
+"""Checks a call's API key against a file of keys, which may change while the server runs."""
 
 import base64
 import binascii
@@ -21,6 +21,7 @@ class ApiKeys:
             raise SetupError(f"{file} has no API key, so no call could pass; give one on each line")
 
     def check(self, headers: Mapping[str, str]) -> None:
+        """Raise `UnauthenticatedError` unless the headers carry one of the keys."""
         # Digests are compared, so that timing tells nothing of a key.
         if self._digests and _digest(_key_in(headers)) not in self._digests.get():
             raise UnauthenticatedError(

@@ -1,4 +1,4 @@
-"""A value read from files, and read again while it is in use."""
+"""Reloads a value from its files while it is in use, so that keys and certificates can rotate."""
 
 import logging
 import time
@@ -10,7 +10,10 @@ _FRESH_SECONDS = 1
 
 
 class Reloading[Value]:
-    """The first reading must succeed. If a later one fails, the last good value stays."""
+    """Caches a value, and reads it again when it is over a second old.
+
+    The first reading must succeed. If a later one fails, the last good value stays.
+    """
 
     def __init__(self, read: Callable[[], Value]) -> None:
         self._read, self._value, self._read_at = read, read(), time.monotonic()

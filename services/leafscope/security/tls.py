@@ -13,7 +13,7 @@ from leafscope.security.rotation import Reloading
 
 @dataclass(frozen=True)
 class Certificates:
-    """What a folder held when it was read. A part that it lacks is None."""
+    """The certificate, key and authority read from a folder. A part that it lacks is None."""
 
     chain: bytes | None = None
     key: bytes | None = field(default=None, repr=False)
@@ -22,7 +22,7 @@ class Certificates:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        """Checked by loading them, so that a pair caught half replaced is never used."""
+        """Read a folder's files and test-load them, so that a half-replaced pair is never used."""
         files = chain, key, authority = [folder / name for name in ("tls.crt", "tls.key", "ca.crt")]
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         try:
@@ -39,12 +39,12 @@ class Certificates:
         return cls(parts[0], parts[1], parts[2], context)
 
     def for_channel(self) -> grpc.ChannelCredentials:
-        """With no ca.crt, the public authorities are trusted."""
+        """Make a client's gRPC credentials. With no ca.crt, public authorities are trusted."""
         return grpc.ssl_channel_credentials(self.authority, self.key, self.chain)
 
 
 class ServerTls:
-    """New connections get the folder's current certificate, and must show one if `mutual`."""
+    """A server's TLS credentials, which follow their folder. `mutual` verifies clients too."""
 
     def __init__(self, folder: Path, mutual: bool) -> None:
         def read() -> Certificates:
@@ -64,7 +64,7 @@ class ServerTls:
         return grpc.dynamic_ssl_server_credentials(current(), current, self._mutual)
 
     def for_http(self) -> ssl.SSLContext:
-        """Hands each connection to the current certificates' own context.
+        """Make an SSL context that hands each connection to the current certificates' context.
 
         A context resumes any session that it began, without checking the client's certificate
         again. Only swapping its certificates would therefore let a withdrawn client back in.

@@ -10,7 +10,7 @@ request_id: ContextVar[str] = ContextVar("request_id", default="")
 
 
 def start_logging(level: str) -> None:
-    """To standard error. A line written during a call carries its request id."""
+    """Send the log to standard error. A line written during a call carries its request id."""
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     handler = logging.StreamHandler()
     handler.addFilter(_add_request_id)

@@ -38,7 +38,7 @@ def observed(
     memory: MemoryPool,
     timeout: float | None = None,
 ) -> Iterator[None]:
-    """Serve one call inside this block. No photo, name or key is logged.
+    """Record the metrics, log line and span of the call in this block, but no photo or key.
 
     Any error leaves the block as a `LeafscopeError` that the caller may see.
     """

@@ -6,7 +6,7 @@ from opentelemetry import trace
 
 
 def start_tracing(service: str) -> None:
-    """The standard `OTEL_*` variables set the rest, such as sampling."""
+    """Export traces if an OTLP endpoint is set. The standard `OTEL_*` variables configure it."""
     if not any(os.environ.get(f"OTEL_EXPORTER_OTLP_{kind}ENDPOINT") for kind in ("", "TRACES_")):
         return
     from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter

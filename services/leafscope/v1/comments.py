@@ -7,7 +7,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 
 def comments() -> dict[str, str]:
-    """By full name."""
+    """Map the full name of each service, method, message and field to its comment."""
     found, described = {}, (files("leafscope.v1") / "api.binpb").read_bytes()
     for file in FileDescriptorSet.FromString(described).file:
         for place in file.source_code_info.location:

@@ -1,4 +1,4 @@
-"""Cross-validates a lesson, and sets the taught labels' thresholds from it."""
+"""Cross-validates teaching, and sets the taught labels' thresholds from the held-out results."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ _FOLDS = 5
 def taught_passes(
     passes: Sequence[PassArrays], photos: Sequence[EncodedPhoto], manifest: Manifest
 ) -> list[PassArrays]:
-    """Each pass, taught with these photos to give the manifest's labels."""
+    """Refit each pass's last layer with these photos, for the manifest's labels."""
     taught, labels = [], [each.label for each in manifest.labels]
     for number, each in enumerate(passes):
         features = [photo.training[number] for photo in photos]
@@ -43,7 +43,7 @@ def taught_passes(
 def cross_validated(
     passes: Sequence[PassArrays], photos: Sequence[EncodedPhoto], manifest: Manifest
 ) -> list[ScoredPhoto]:
-    """Each photo as seen by passes that were taught with no photo of the same leaf."""
+    """Score each photo with passes that were taught with no photo of the same leaf."""
     truths, groups = [x.photo.label for x in photos], [x.photo.group for x in photos]
     folds = StratifiedGroupKFold(_FOLDS, shuffle=True, random_state=0).split(truths, truths, groups)
     seen = {}
@@ -57,7 +57,7 @@ def cross_validated(
 
 
 def calibrated(manifest: Manifest, seen: Sequence[ScoredPhoto], new: Sequence[str]) -> Manifest:
-    """The manifest with thresholds for the new labels, and each taught label's record."""
+    """Return the manifest with thresholds for the new labels, and each taught label's record."""
     # Without the original photos, nothing can show again that an early pass may settle a photo.
     passes = [_with(each, settle_from=NEVER) for each in manifest.passes]
     names, truths = [each.label for each in manifest.labels], [photo.label for photo in seen]
@@ -89,7 +89,7 @@ def calibrated(manifest: Manifest, seen: Sequence[ScoredPhoto], new: Sequence[st
 
 
 def case_of(photo: LabelledPhoto, seen: ScoredPhoto, manifest: Manifest) -> Case:
-    """The findings that the taught model would give for a photo that it saw so."""
+    """Turn a photo's cross-validated outputs into the findings that the taught model would give."""
 
     def finding(depth: int, crop: str = "") -> Finding:
         networks, pass_outputs = manifest.passes[:depth], seen.pass_outputs[:depth]

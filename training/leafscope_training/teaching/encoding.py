@@ -53,7 +53,7 @@ def encode(photos: Sequence[LabelledPhoto], passes: Sequence[LoadedPass]) -> lis
 
     encoded = in_parallel(one, range(len(photos)))
     return list(
-        track(encoded, "Looking", len(photos), console=Console(stderr=True), transient=True)
+        track(encoded, "Encoding", len(photos), console=Console(stderr=True), transient=True)
     )
 
 

@@ -21,7 +21,7 @@ from leafscope_training.classification.sample import EACH_KIND, FeatureSample
 
 @dataclass(frozen=True)
 class PassArrays:
-    """All that teaching changes about a pass. The last layer has a column for each of `labels`."""
+    """The arrays of a pass that teaching changes. The last layer has a column for each label."""
 
     network: Pass
     labels: list[str]
@@ -40,9 +40,10 @@ class PassArrays:
         )
 
     def taught(self, lesson: FeatureSample, labels: list[str]) -> Self:
-        """Fit the lesson's labels against the stored sample. Other labels' logits do not change.
+        """Refit for the new examples' labels, leaving the other labels' logits unchanged.
 
-        `labels` are those that it has, followed by the new ones.
+        The fit includes the stored sample. `labels` lists the present labels, and then the new
+        ones.
         """
         added, counts = len(labels) - len(self.labels), Counter(lesson.labels.tolist())
         kernel, bias = self.last_layer.kernel, self.last_layer.bias
@@ -59,7 +60,7 @@ class PassArrays:
         )
 
     def predict(self, features: Floats) -> PassOutput:
-        """What the pass would see in a specimen whose views have these features."""
+        """Compute the pass's output for a specimen whose views have these features."""
         return averaged_output(self.last_layer.logits(features), features, self.prototypes)
 
     def save(self, folder: Path) -> None:

@@ -21,7 +21,7 @@ from leafscope_training.teaching.fitting import PassArrays
 
 @dataclass(frozen=True)
 class Lesson:
-    """What teaching achieved."""
+    """The taught bundle, with its new labels and each photo's cross-validated findings."""
 
     bundle: Bundle
     new: list[str]

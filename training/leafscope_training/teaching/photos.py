@@ -27,7 +27,7 @@ _LABELS = ("correct_label", "true_label", "label")
 
 
 def photos_to_teach(source: Path, crop: str) -> tuple[list[LabelledPhoto], list[str]]:
-    """The usable photos, each with the `group` of its leaf, and why each other one was left out."""
+    """List the usable photos, grouped by leaf, and the reason that each other one is left out."""
     if not source.exists():
         raise InvalidInputError(f"{source} does not exist; give a folder of photos, or a table")
     found = discover(source, crop) if source.is_dir() else _listed(source, crop)
