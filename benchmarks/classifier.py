@@ -21,9 +21,9 @@ from leafscope.models.bundle import Bundle
 from leafscope.severity.service import SeverityMeter
 from leafscope.storage.tables import read_table
 from leafscope_training.dataset.manifest import LabelledPhoto, read_manifest
-from leafscope_training.evaluation import leaving_out, scores, stagings
+from leafscope_training.evaluation import framings, leaving_out, scores
 from leafscope_training.evaluation.diagnosing import diagnose_all
-from leafscope_training.evaluation.page import Table
+from leafscope_training.evaluation.tables import Table
 
 RATED_SETS = {
     "bean": "bean/angular_leaf_spot",
@@ -48,22 +48,22 @@ def framing(classifier: Classifier, data: Path, split: str) -> Table:
     """Tabulate how often a lab leaf keeps its best label, and its answer, in each other framing."""
     meter, options = SeverityMeter.load(), ClassifyOptions()
     photos = [photo for photo in read_manifest(data) if photo.split == split]
-    leaves = stagings.lone_leaves(photos, STAGED_LEAVES)
+    leaves = framings.lone_leaves(photos, STAGED_LEAVES)
 
     def classify(pixels: Pixels) -> Finding:
         return Pipeline(classifier, meter).classify(Photo.of(pixels), options)
 
     def on_sheet(start: int) -> list[Finding | None]:
-        pixels, cells = stagings.sheet(leaves[start : start + 6])
+        pixels, cells = framings.sheet(leaves[start : start + 6])
         searched = SearchedPhoto.search(Photo.of(pixels), meter.find_leaves)
         cuts = [searched.cut(number) for number in searched.numbers]
-        found = [[c for c in cuts if stagings.lies_in(c.placement.box, cell)] for cell in cells]
+        found = [[c for c in cuts if framings.lies_in(c.placement.box, cell)] for cell in cells]
         return [classifier.classify(searched.specimen(c[0]), options) if c else None for c in found]
 
     alone = list(in_parallel(classify, (leaf.pixels for leaf in leaves)))
     sheets = in_parallel(on_sheet, range(0, len(leaves), 6))
     staged = {"six to a sheet": [finding for each in sheets for finding in each]}
-    for name, frame in stagings.FRAMINGS.items():
+    for name, frame in framings.FRAMINGS.items():
         staged[name] = list(in_parallel(classify, map(frame, leaves)))
 
     table = {}

@@ -45,7 +45,7 @@ Splits = dict[str, tuple[NDArray[np.float32], NDArray[np.int64]]]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SearchResult:
     """What a search spent, and its best trial's top-1 accuracy in percent."""
 
     epochs: int
@@ -122,7 +122,7 @@ def train(
     return report
 
 
-def run_search(space: Space, splits: Splits, seed: int) -> Outcome:
+def run_search(space: Space, splits: Splits, seed: int) -> SearchResult:
     """Run one search, a trial at a time. The seed draws the trials and starts the weights."""
     search = Search(format_version=1, recipe=paper_recipe(), space=space, seed=seed, data_digest="")
     searcher, scheduler, heads = CoarseToFine(search), scheduler_for(space), {}
@@ -135,7 +135,9 @@ def run_search(space: Space, splits: Splits, seed: int) -> Outcome:
     best = search.ranked()[0]
     # A trial that diverged is charged for the epoch in which it did.
     epochs = sum(len(trial.scores) + (not trial.has_score) for trial in search.trials)
-    return Outcome(epochs, 100 * best.scores[-1], 100 * heads[best.number].score(*splits["test"]))
+    return SearchResult(
+        epochs, 100 * best.scores[-1], 100 * heads[best.number].score(*splits["test"])
+    )
 
 
 def main(data: Path, seeds: list[int]) -> None:

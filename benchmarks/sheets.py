@@ -18,6 +18,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from benchmarks.servers import COMMAND
 from leafscope.client import Client
 from leafscope.execution.parallel import in_parallel
 from leafscope.imaging.boxes import Box
@@ -26,7 +27,7 @@ from leafscope.v1.classification_pb2 import Outcome
 from leafscope.v1.gateway_pb2 import DiagnosedLeaf, DiagnoseResponse
 from leafscope_training.dataset.manifest import read_manifest
 from leafscope_training.detection.textures import filled
-from leafscope_training.evaluation.stagings import FRAMINGS, LoneLeaf, lies_in, lone_leaves, sheet
+from leafscope_training.evaluation.framings import FRAMINGS, LoneLeaf, lies_in, lone_leaves, sheet
 
 LEAVES = 120
 DPI = 600
@@ -135,7 +136,7 @@ def a4_scan(leaves: list[LoneLeaf], columns: int, rows: int) -> Pixels:
 
 def _timed_diagnosis(path: Path) -> tuple[int, float, float, float]:
     """The leaves found, and the command's seconds, CPU seconds and peak megabytes."""
-    command = [Path(sys.executable).with_name("leafscope"), "diagnose", "--json", path]
+    command = [COMMAND, "diagnose", "--json", path]
     # A child's peak memory starts at its parent's, so a small process stands between them.
     measure = (
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "

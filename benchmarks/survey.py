@@ -12,6 +12,7 @@ import time
 from itertools import product
 from pathlib import Path
 
+from benchmarks.servers import COMMAND
 from leafscope.cli.terminal import print_rows
 from leafscope.messages.results import DIAGNOSIS_COLUMNS, as_json, leaf_columns, leaf_rows
 from leafscope.storage.tables import table_writer
@@ -69,7 +70,7 @@ def write_trial(folder, leaves_a_photo, leaves=LEAVES):
 
 def measure(folder, results):
     """Run `leafscope survey` on a file of results, and return its time and peak memory."""
-    command = [Path(sys.executable).with_name("leafscope"), "survey", results, "table.csv"]
+    command = [COMMAND, "survey", results, "table.csv"]
     started = time.perf_counter()
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)

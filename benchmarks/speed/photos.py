@@ -14,7 +14,7 @@ from leafscope.execution.parallel import in_parallel
 from leafscope.imaging import read, resize
 from leafscope.storage.outputs import atomic_write
 from leafscope_training.dataset.manifest import LabelledPhoto, digest, read_manifest
-from leafscope_training.evaluation.stagings import lone_leaves
+from leafscope_training.evaluation.framings import lone_leaves
 
 LAB, FIELD, LARGE = "Lab", "Field", "12 MP"
 SMALL_SIZE, LARGE_SIZE = (256, 256), (4000, 3000)

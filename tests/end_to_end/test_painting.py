@@ -48,13 +48,13 @@ def test_strokes_overrule_the_leafs_pixels_and_never_enlarge_it():
     assert after.interval is None
 
 
-def test_a_lesson_changes_only_the_calls_that_bring_it(url, tmp_path):
+def test_a_correction_changes_only_the_calls_that_bring_it(url, tmp_path):
     strokes = [stroke("lesion", (0.4, 0.5), (0.6, 0.5)), stroke("healthy", (0.6, 0.7), width=0.02)]
     before, taught = (
         severity(url),
         post(url, "page/teach", PHOTO, strokes=json.dumps(strokes)).json(),
     )
-    after = severity(url, lesson=taught["lesson"])
+    after = severity(url, correction=taught["correction"])
     assert after["percent"] > before["percent"]
     assert after["model"] == f"{before['model']}+taught"
     assert severity(url) == before
@@ -69,7 +69,7 @@ def test_strokes_of_one_kind_change_only_what_they_cover(url):
     assert 0 < dabbed["percent"] - severity(url)["percent"] < 0.2
 
 
-def test_from_three_leaves_a_lesson_is_checked(url):
+def test_from_three_leaves_a_correction_is_checked(url):
     def teach(spot, between):
         middles = (1 / 6, 1 / 2, 5 / 6)  # Each leaf has a spot there, and is green beside it.
         strokes = [stroke(spot, (x, 0.5), width=0.01) for x in middles]
@@ -86,7 +86,7 @@ def test_from_three_leaves_a_lesson_is_checked(url):
 @pytest.mark.parametrize(
     ("call", "fields", "cause"),
     [
-        ("diagnose", {"lesson": "0123:AAAA"}, "does not fit the segmenter"),
+        ("diagnose", {"correction": "0123:AAAA"}, "does not fit the segmenter"),
         ("diagnose", {"strokes": "{"}, "strokes: "),
         ("diagnose", {"strokes": json.dumps([stroke("lesion", (0, 2))])}, "strokes: "),
         ("diagnose", {"strokes": json.dumps([stroke("lesion", *[(0, 0)] * 10_001)])}, "undo some"),

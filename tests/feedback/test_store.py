@@ -9,7 +9,7 @@ from PIL import ExifTags, Image
 
 from drawing import encoded, leaf
 from leafscope.errors import InvalidInputError, OverloadedError, SetupError, UnavailableError
-from leafscope.feedback.examples import Example
+from leafscope.feedback.examples import FeedbackPhoto
 from leafscope.feedback.store import FeedbackStore
 from leafscope.imaging.boxes import Box
 from leafscope.imaging.decoding import open_photo
@@ -19,7 +19,7 @@ from leafscope_training.dataset.discovery import discover
 
 
 def example(label, shade=0):
-    return Example.of(Photo.of(np.full((8, 8, 3), shade, np.uint8)), label)
+    return FeedbackPhoto.of(Photo.of(np.full((8, 8, 3), shade, np.uint8)), label)
 
 
 def filed(folder):
@@ -45,11 +45,11 @@ def test_only_upright_pixels_are_kept():
     sent = encoded(np.asarray(wide), "JPEG", exif=exif, xmp=b"a-secret", comment="a-secret")
     assert Image.open(io.BytesIO(sent)).getexif().get_ifd(ExifTags.IFD.GPSInfo)
 
-    content = Example.of(open_photo(sent), "okra/rust").content
+    content = FeedbackPhoto.of(open_photo(sent), "okra/rust").content
     kept = Image.open(io.BytesIO(content))
     assert (kept.size, [marker for marker, _ in kept.applist]) == ((1024, 2048), ["APP0"])
     assert b"a-secret" not in content
-    part = Example.of(open_photo(sent), "okra/rust", Box(0, 0, 300, 200))
+    part = FeedbackPhoto.of(open_photo(sent), "okra/rust", Box(0, 0, 300, 200))
     assert Image.open(io.BytesIO(part.content)).size == (300, 200)
 
 

@@ -13,7 +13,7 @@ from leafscope.errors import SetupError
 from leafscope.imaging import read
 from leafscope.imaging.pixels import WORKING_SIDE, shrink_to
 from leafscope.leaves.finder import Finder
-from leafscope.leaves.parting import area
+from leafscope.leaves.separation import area
 
 PAPER = (225, 222, 228)
 

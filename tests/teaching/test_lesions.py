@@ -38,9 +38,9 @@ def test_ratings_teach_a_disease_and_teaching_again_gives_the_next_version(tmp_p
     folder, out = rated(tmp_path / "leaves"), tmp_path / "Faint spot"
     (folder / "broken.jpg").write_bytes(b"not a photo")
     (folder / "ratings.csv").write_text((folder / "ratings.csv").read_text() + "\nbroken.jpg,4")
-    lesson = teach_lesions(folder, out)
-    assert (lesson.helped, lesson.bundle.title) == (True, "faint-spot/1")
-    assert ["broken.jpg" in reason for reason in lesson.skipped] == [True]
+    result = teach_lesions(folder, out)
+    assert (result.helped, result.bundle.title) == (True, "faint-spot/1")
+    assert ["broken.jpg" in reason for reason in result.skipped] == [True]
     assert (out / PICTURE).stat().st_size
     assert error_on_a_new_leaf(None) > 5 > 2 > error_on_a_new_leaf(out)
 
@@ -58,8 +58,8 @@ def test_strokes_on_the_leaves_of_one_sheet_teach_it(tmp_path):
     strokes[np.arange(len(truth)) % 16 > 3] = UNMARKED
     saved(tmp_path / "leaves" / "sheet.png", pixels)
     saved(tmp_path / "leaves" / "sheet.png.mask.png", strokes)
-    lesson = teach_lesions(tmp_path / "leaves", tmp_path / "out")
-    assert [each.name for each in lesson.comparisons] == [f"sheet.png, leaf {n}" for n in (1, 2, 3)]
+    result = teach_lesions(tmp_path / "leaves", tmp_path / "out")
+    assert [each.name for each in result.comparisons] == [f"sheet.png, leaf {n}" for n in (1, 2, 3)]
     assert error_on_a_new_leaf(tmp_path / "out") < 2.5
 
 

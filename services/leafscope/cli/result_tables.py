@@ -83,12 +83,9 @@ def tables_for(
     columns: tuple[str, ...], photos: Path | None, leaves: Path | None, lesions: Path | None
 ) -> list[ResultTable]:
     """Make a `ResultTable` for each path that was given, and check that each can be written."""
-    kinds = (
-        (photos, columns, lambda result: [results.cells(result)]),
-        (leaves, results.leaf_columns(columns), results.leaf_rows),
-        (lesions, results.LESION_COLUMNS, results.lesion_rows),
-    )
-    tables = [ResultTable(path, names, rows_of) for path, names, rows_of in kinds if path]
+    paths = {"photos": photos, "leaves": leaves, "lesions": lesions}
+    formats = results.table_formats(columns)
+    tables = [ResultTable(path, *formats[rows]) for rows, path in paths.items() if path]
     files = [path.resolve() for table in tables for path in (table.path, table.partial)]
     if len(set(files)) < len(files):
         raise InvalidInputError("give --csv, --leaves-csv and --lesions-csv each a file of its own")

@@ -9,7 +9,7 @@ from leafscope.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from leafscope.survey.summary import Summary
-    from leafscope.survey.tables import Table
+    from leafscope.survey.tables import CsvTable
 
 _MOST_PRINTED_ROWS = 200
 
@@ -77,7 +77,7 @@ def survey(
     echo(f"wrote {out / REPORT}, with its tables and figures beside it", err=True)
 
 
-def _print(summary: Summary, tables: dict[str, Table]) -> None:
+def _print(summary: Summary, tables: dict[str, CsvTable]) -> None:
     from leafscope.cli.terminal import print_rows
     from leafscope.survey.report import design_sentence
 

@@ -16,7 +16,7 @@ _ID_BYTES = 12
 
 
 @dataclass(frozen=True)
-class Example:
+class FeedbackPhoto:
     """A labelled photo. Its JPEG is made from the pixels alone, so it has no location or date."""
 
     label: str

@@ -9,7 +9,7 @@ from obstore.exceptions import BaseError
 from obstore.store import LocalStore, ObjectStore, from_url
 
 from leafscope.errors import OverloadedError, SetupError, UnavailableError
-from leafscope.feedback.examples import Example
+from leafscope.feedback.examples import FeedbackPhoto
 from leafscope.storage.outputs import writing_to
 
 _BUCKETS = ("s3://", "gs://", "az://")
@@ -29,7 +29,7 @@ class FeedbackStore:
         self._store = _bucket(place) if "://" in place else _folder(Path(place))
         self._quota_bytes = quota_bytes
 
-    def add(self, example: Example) -> None:
+    def add(self, example: FeedbackPhoto) -> None:
         """Write the example whole. It replaces the same photo under any other label."""
         try:
             self._add(example)
@@ -37,7 +37,7 @@ class FeedbackStore:
             logging.getLogger(__name__).warning("feedback cannot be stored: %s", error)
             raise UnavailableError("the feedback store is unavailable") from error
 
-    def _add(self, example: Example) -> None:
+    def _add(self, example: FeedbackPhoto) -> None:
         sizes = {each["path"]: each["size"] for batch in self._store.list() for each in batch}
         copies = {path for path in sizes if path.endswith(f"/{example.id}.jpg")}
         kept = [len(example.content), *(sizes[path] for path in sizes.keys() - copies)]

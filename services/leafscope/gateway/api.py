@@ -20,7 +20,7 @@ from leafscope.errors import (
 )
 from leafscope.execution.parallel import LoadedOnce, in_parallel
 from leafscope.execution.retrying import RetryPolicy
-from leafscope.feedback.examples import Example
+from leafscope.feedback.examples import FeedbackPhoto
 from leafscope.feedback.store import FeedbackStore
 from leafscope.gateway.backends import AugmentationBackend, ClassificationBackend, SeverityBackend
 from leafscope.gateway.diagnosis import Pipeline
@@ -153,7 +153,7 @@ class LocalApi:
         if request.result_id and not is_usable_id(request.result_id):
             raise InvalidInputError("result_id is not an id; give that of a result, or none")
         with opened(request.image, request.image_id) as photo:
-            example = Example.of(photo, request.label, region_of(request))
+            example = FeedbackPhoto.of(photo, request.label, region_of(request))
         store.add(example)
         return SendFeedbackResponse(
             image_id=request.image_id,

@@ -62,10 +62,10 @@ class SearchedPhoto:
 
     def cut(self, number: int) -> CutLeaf:
         """Cut one leaf from the photo's own pixels, with a margin around it."""
-        outline, seen = self.scene.outlines[number - 1], frame_of(self.picture.shape)
+        outline, working = self.scene.outlines[number - 1], frame_of(self.picture.shape)
         margin = _MARGIN_SHARE * math.sqrt(outline.box.width * outline.box.height)
-        around = outline.box.grown(round(margin) + _LEAST_MARGIN).within(seen)
-        window = around.mapped(seen, self.area)
+        around = outline.box.grown(round(margin) + _LEAST_MARGIN).within(working)
+        window = around.mapped(working, self.area)
         enlargement = min(
             math.sqrt(_LEAF_PIXELS / np.count_nonzero(outline.mask)),
             math.sqrt(_MOST_CUT_OUT_PIXELS / (around.width * around.height)),
@@ -74,7 +74,7 @@ class SearchedPhoto:
         pixels = self.photo.cut(window, side)
         return CutLeaf(
             Leaf(pixels, self._mask_in(window, pixels, outline)),
-            Placement(number, outline.box.mapped(seen, self.area), window),
+            Placement(number, outline.box.mapped(working, self.area), window),
         )
 
     def specimen(self, cut: CutLeaf | None = None) -> Specimen:

@@ -10,9 +10,9 @@ import numpy as np
 from leafscope.domain.leaves import Outline, Scene
 from leafscope.errors import SetupError
 from leafscope.imaging.pixels import Pixels
-from leafscope.leaves.grounds import colour_spread
+from leafscope.leaves.background import colour_spread
 from leafscope.leaves.network import FinderNetwork, FinderOutput
-from leafscope.leaves.parting import area, separate_leaves
+from leafscope.leaves.separation import area, separate_leaves
 from leafscope.leaves.squares import Square, find_squares, stands_alone
 from leafscope.leaves.thresholds import FinderThresholds
 from leafscope.leaves.zooming import zoom_in
@@ -52,11 +52,11 @@ class Finder:
         overview = self.network.predict(pixels)
         # On a uniform background, zoom in even on a doubtful speck: it may be a tiny leaf.
         if colour_spread(pixels, overview.leaf, self.limits.suspicion) <= self.limits.even_ground:
-            scene = self._on_plain_ground(pixels, overview)
+            scene = self._on_plain_background(pixels, overview)
         elif overview.foliage < self.limits.sure_foliage:
             scene = Scene()
         elif overview.field < self.limits.field:
-            scene = self._on_plain_ground(pixels, overview)
+            scene = self._on_plain_background(pixels, overview)
         else:
             scene = self._in_field(pixels, overview)
         if scene.outlines:
@@ -75,7 +75,7 @@ class Finder:
         close_up = any(area(each) >= self.limits.fills_frame * output.leaf.size for each in leaves)
         return Scene(tuple(leaves), cluttered=not close_up)
 
-    def _on_plain_ground(self, pixels: Pixels, overview: FinderOutput) -> Scene:
+    def _on_plain_background(self, pixels: Pixels, overview: FinderOutput) -> Scene:
         output = zoom_in(self.network, pixels, overview, self.limits)
         if output.foliage < self.limits.sure_foliage:
             return Scene()

@@ -32,7 +32,7 @@ def _reference_area(searched: SearchedPhoto) -> float:
     if not areas:
         raise InvalidInputError(
             "no reference square was found; lay one solid square apart from the leaves, on a "
-            "plain ground and inside any region that you give, or give the dpi instead",
+            "plain background and inside any region that you give, or give the dpi instead",
             reason="NO_REFERENCE",
         )
     if max(areas) > _SAME_AREA_RATIO * min(areas):

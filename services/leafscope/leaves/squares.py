@@ -68,26 +68,26 @@ def _candidates(pixels: Pixels, limits: FinderThresholds) -> Iterator[_Points]:
 
 def _measured(pixels: Pixels, corners: _Points, limits: FinderThresholds) -> Square | None:
     """Locate each side to a fraction of a pixel, or return None if one has too little contrast."""
-    lines, grounds = [], []
+    lines, backgrounds = [], []
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         outward = (end - start)[::-1] * np.array([1, -1], np.float32) / np.linalg.norm(end - start)
         feet = start + _ALONG[:, None] * (end - start)
         places = (feet[:, None] + _STEPS[:, None] * outward).astype(np.float32)
         read = cv2.remap(pixels, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         profiles = read.astype(np.float32)
-        inner, ground = profiles[:, :1], profiles[:, -1:]
-        contrast = np.linalg.norm(inner - ground, axis=2, keepdims=True)
+        inner, background = profiles[:, :1], profiles[:, -1:]
+        contrast = np.linalg.norm(inner - background, axis=2, keepdims=True)
         clear = contrast.ravel() >= limits.square_contrast
         if clear.mean() < 0.75:
             return None
-        share = np.sum((profiles - ground) * (inner - ground) / (contrast**2 + 1), axis=2)
+        share = np.sum((profiles - background) * (inner - background) / (contrast**2 + 1), axis=2)
         offsets = np.trapezoid(share.clip(0, 1), _STEPS) - _REACH
         edge = (feet + offsets[:, None] * outward)[clear].astype(np.float32)
         dx, dy, x, y = cv2.fitLine(edge, cv2.DIST_L1, 0, 0.01, 0.01).ravel()
         lines.append(np.cross((x, y, 1), (x + dx, y + dy, 1)))
-        grounds.append(np.median(ground, axis=(0, 1)))
+        backgrounds.append(np.median(background, axis=(0, 1)))
     if (
-        np.linalg.norm(np.median(grounds, axis=0) - grounds, axis=1).max()
+        np.linalg.norm(np.median(backgrounds, axis=0) - backgrounds, axis=1).max()
         > 2 * limits.square_contrast
     ):
         return None

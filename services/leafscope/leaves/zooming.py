@@ -14,7 +14,7 @@ from leafscope.execution.parallel import map_with_help
 from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.pixels import Pixels, Plane
 from leafscope.leaves.network import FinderNetwork, FinderOutput
-from leafscope.leaves.parting import regions, thickness
+from leafscope.leaves.separation import regions, thickness
 from leafscope.leaves.thresholds import FinderThresholds
 
 _MOST_RUNS = 48
@@ -78,10 +78,10 @@ def _cover(
 ) -> Iterator[Box]:
     """Yield windows of the wanted side on each possible leaf, unless earlier ones serve."""
     # For each pixel, the side of the smallest window that shows it away from the window's edges.
-    seen_in = np.full((frame.height, frame.width), max(frame.height, frame.width), np.uint16)
+    best_side = np.full((frame.height, frame.width), max(frame.height, frame.width), np.uint16)
 
     def note(window: Box) -> None:
-        core = seen_in[_core(window, frame).slices]
+        core = best_side[_core(window, frame).slices]
         np.minimum(core, max(window.width, window.height), out=core)
 
     for window in taken:
@@ -91,13 +91,13 @@ def _cover(
         for window in _tiles(suspect.box, side, frame):
             shared = _core(window, frame).within(suspect.box)
             own = suspect.mask[shared.mapped(suspect.box, frame_of(suspect.mask.shape)).slices]
-            if np.any(own & (seen_in[shared.slices] > side * zoom)):
+            if np.any(own & (best_side[shared.slices] > side * zoom)):
                 note(window)
                 yield window
 
 
 def _window_side(suspect: Outline, limits: FinderThresholds) -> float:
-    """Return the side, in pixels, of the window in which a leaf is best seen."""
+    """Return the side, in pixels, of the window in which a leaf is best outlined."""
     length = max(suspect.box.width, suspect.box.height)
     return min(limits.window_lengths * length, limits.window_widths * thickness(suspect.mask))
 

@@ -1,6 +1,7 @@
 """Results as JSON and as the rows of tables, the same on the command line and over HTTP."""
 
 import json
+from collections.abc import Callable
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
@@ -42,6 +43,19 @@ DIAGNOSIS_COLUMNS = (
 )
 SEVERITY_COLUMNS = ("image_id", *_MEASUREMENT, "error", *_LATER)
 LESION_COLUMNS = ("image_id", "leaf", "lesion", *_BOX, "percent", "area_cm2")
+
+
+type TableFormat = tuple[tuple[str, ...], Callable[[Result], list[Cells]]]
+"""A table's columns, and the function that makes a result's rows in it."""
+
+
+def table_formats(photo_columns: tuple[str, ...]) -> dict[str, TableFormat]:
+    """Describe the three tables of results, by what each has a row for."""
+    return {
+        "photos": (photo_columns, lambda result: [cells(result)]),
+        "leaves": (leaf_columns(photo_columns), leaf_rows),
+        "lesions": (LESION_COLUMNS, lesion_rows),
+    }
 
 
 def leaf_columns(photo_columns: tuple[str, ...]) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ _MOST_SQUEEZE = 1.7
 _ENOUGH_DETAIL = 0.8
 """More tiles are used only while the band has fewer pixels than this for each of the photo's."""
 _MARGIN = 0.06
-"""The ground that is shown around a leaf, as a share of the square root of the leaf's area."""
+"""The background that is shown around a leaf, as a share of the square root of the leaf's area."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from leafscope.errors import InvalidInputError
 from leafscope.storage.outputs import atomic_write
 from leafscope.storage.tables import table_writer
-from leafscope.survey.tables import Table
+from leafscope.survey.tables import CsvTable
 
 REPORT = "report.html"
 _ONLY_FOR_TRIALS = (
@@ -20,7 +20,7 @@ _ONLY_FOR_TRIALS = (
 
 
 def write_outputs(
-    folder: Path, tables: Mapping[str, Table], files: Mapping[str, bytes], inputs: Sequence[Path]
+    folder: Path, tables: Mapping[str, CsvTable], files: Mapping[str, bytes], inputs: Sequence[Path]
 ) -> None:
     """Write a survey's files into `folder`, and delete stale ones from an earlier trial."""
     names, kept = {*tables, *files}, {path.resolve() for path in inputs}

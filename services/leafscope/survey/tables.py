@@ -10,14 +10,14 @@ from leafscope.survey.treatments import Treatment, Trial
 
 
 @dataclass(frozen=True)
-class Table:
+class CsvTable:
     """A CSV file's columns and rows."""
 
     columns: list[str]
     rows: list[Cells]
 
 
-def tables(summary: Summary) -> dict[str, Table]:
+def tables(summary: Summary) -> dict[str, CsvTable]:
     """Build every table that applies, by its file's name."""
     heading = summary.time_heading
     assessments = [
@@ -44,7 +44,7 @@ def tables(summary: Summary) -> dict[str, Table]:
     return found | {
         "treatments.csv": _table([_treatment_row(each, trial) for each in trial.treatments]),
         "treatment_progress.csv": _progress(trial, heading),
-        "anova.csv": Table([field.name for field in fields(AnovaRow)], sources),
+        "anova.csv": CsvTable([field.name for field in fields(AnovaRow)], sources),
         "design.csv": _table(plots),
     }
 
@@ -62,14 +62,14 @@ def _treatment_row(treatment: Treatment, trial: Trial) -> Cells:
     }
 
 
-def _progress(trial: Trial, heading: str) -> Table:
+def _progress(trial: Trial, heading: str) -> CsvTable:
     columns = ["treatment", heading, "plots", "severity_mean", "severity_se"]
     rows = [
         (treatment.name, _time_cell(when), mean.plots, _rounded(mean.value), _rounded(mean.se))
         for treatment in trial.treatments
         for when, mean in treatment.progress.items()
     ]
-    return Table(columns, [dict(zip(columns, row, strict=True)) for row in rows])
+    return CsvTable(columns, [dict(zip(columns, row, strict=True)) for row in rows])
 
 
 def _source_row(source: AnovaRow) -> Cells:
@@ -80,8 +80,8 @@ def _source_row(source: AnovaRow) -> Cells:
     }
 
 
-def _table(rows: list[Cells]) -> Table:
-    return Table(list(rows[0]), rows)
+def _table(rows: list[Cells]) -> CsvTable:
+    return CsvTable(list(rows[0]), rows)
 
 
 def _time_cell(when: When) -> str | float:

@@ -36,7 +36,7 @@ _COMPLEXITY_PENALTY = 1.15
 
 
 @dataclass(frozen=True)
-class Comparison:
+class BeforeAndAfter:
     """One sample's results before teaching, and after a fit that did not include it."""
 
     name: str
@@ -54,7 +54,7 @@ class TeachingResult:
     """If not, the bundle measures exactly as the one that it started from."""
     error_before: float
     error_after: float
-    comparisons: list[Comparison]
+    comparisons: list[BeforeAndAfter]
     skipped: list[str]
     """Why each photo that could not be used was left out."""
 
@@ -84,7 +84,7 @@ def teach_lesions(folder: Path, out: Path, start: Path | None = None) -> Teachin
             taught.save(draft)
         rows = list(zip(samples, before, after, strict=True))
         (draft / PICTURE).write_bytes(before_and_after(rows))
-    comparisons = [Comparison(each.name, each.percent, old, new) for each, old, new in rows]
+    comparisons = [BeforeAndAfter(each.name, each.percent, old, new) for each, old, new in rows]
     return TeachingResult(Bundle.open(out), taught is not None, *errors, comparisons, skipped)
 
 

@@ -51,7 +51,7 @@ def states(page, proxy, answer):
     paint(page, "Lesion", (0.4, 0.4), (0.6, 0.45))
     paint(page, "Healthy", (0.4, 0.6), (0.55, 0.6))
     press(page, "Apply to all photos")
-    page.locator("#lesson").wait_for()
+    page.locator("#correction").wait_for()
     yield "painting"
     press(page, "Stop using it")
     for count, name in enumerate(("healthy", "no_leaf", "uncertain"), start=2):

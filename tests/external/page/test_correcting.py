@@ -31,7 +31,7 @@ def test_strokes_change_the_measurement_then_the_batch_and_give_a_bundle(open_pa
     assert float(other["percent"]) == before[1]
 
     press(page, "Apply to all photos")
-    expect(page.locator("#lesson")).to_contain_text("too few to check")
+    expect(page.locator("#correction")).to_contain_text("too few to check")
     page.reload()
     expect(page.locator("#status")).to_have_text("2 done")
     taught = percents(page)[1]

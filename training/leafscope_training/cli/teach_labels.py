@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, echo
 
 if TYPE_CHECKING:
-    from leafscope_training.teaching.labels import Lesson
+    from leafscope_training.teaching.labels import TaughtClassifier
 
 _MISLABELLED_FROM = 0.8
 """A photo looks mislabelled where another label is at least this likely."""
@@ -39,11 +39,11 @@ def labels(
     photos, faults = photos_to_teach(folder, crop)
     for fault in faults:
         Console(stderr=True, soft_wrap=True).print(escape_controls(f"left out: {fault}"))
-    lesson = teach_labels(photos, out, start)
+    result = teach_labels(photos, out, start)
 
     echo("Each photo was diagnosed by a fit that left its leaf out:\n")
-    print_rows(_reached(lesson), 0)
-    manifest = lesson.bundle.manifest
+    print_rows(_reached(result), 0)
+    manifest = result.bundle.manifest
     taught = {photo.label for photo in photos}
     if weak := [x.label for x in manifest.labels if x.label in taught and not x.answerable]:
         echo(
@@ -52,27 +52,27 @@ def labels(
         )
     if manifest.figures.get("right_when_answered", 1) < PRECISION:
         echo(f"Under {PRECISION:.0%} of the answers were right. Do not rely on it yet.\n")
-    if suspects := _mislabelled(lesson):
+    if suspects := _mislabelled(result):
         echo("These look mislabelled. Check them, and teach again if any is:\n")
         print_rows(suspects, 2)
     # It shows the photos, so it stays outside the bundle, which may be passed on.
     report = out.resolve().with_name(f"{out.resolve().name}-report")
     names = [each.label for each in manifest.labels]
-    report_on(lesson.cases, names).write(manifest.title, "cross-validation", report)
+    report_on(result.cases, names).write(manifest.title, "cross-validation", report)
     echo(f"Look at {report.name}/report.html, then use {manifest.title} with: --classifier {out}")
 
 
-def _reached(lesson: Lesson) -> list[dict[str, object]]:
+def _reached(result: TaughtClassifier) -> list[dict[str, object]]:
     from leafscope_training.evaluation.scores import is_right
 
     rows: list[dict[str, object]] = []
-    for label in (*sorted({case.photo.label for case in lesson.cases}), "all"):
-        cases = [case for case in lesson.cases if label in (case.photo.label, "all")]
+    for label in (*sorted({case.photo.label for case in result.cases}), "all"):
+        cases = [case for case in result.cases if label in (case.photo.label, "all")]
         answers = [is_right(case) for case in cases if not case.plain.doubt]
         rows.append(
             {
                 "label": label,
-                "is": "" if label == "all" else "new" if label in lesson.new else "adapted",
+                "is": "" if label == "all" else "new" if label in result.new else "adapted",
                 "photos": len(cases),
                 "best_guess_right_percent": 100 * sum(map(is_right, cases)) / len(cases),
                 "answered_percent": 100 * len(answers) / len(cases),
@@ -82,8 +82,8 @@ def _reached(lesson: Lesson) -> list[dict[str, object]]:
     return rows
 
 
-def _mislabelled(lesson: Lesson) -> list[dict[str, object]]:
-    guesses = [(case.photo, case.plain.predictions[0]) for case in lesson.cases]
+def _mislabelled(result: TaughtClassifier) -> list[dict[str, object]]:
+    guesses = [(case.photo, case.plain.predictions[0]) for case in result.cases]
     return [
         {
             "photo": str(photo.path),

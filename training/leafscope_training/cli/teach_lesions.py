@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, echo
 
 if TYPE_CHECKING:
-    from leafscope.teaching.lesions import Comparison
+    from leafscope.teaching.lesions import BeforeAndAfter
 
 
 def lesions(
@@ -29,22 +29,22 @@ def lesions(
     from leafscope.cli.terminal import escape_controls, print_rows
     from leafscope.teaching.lesions import PICTURE, teach_lesions
 
-    lesson = teach_lesions(folder, out, start)
-    for reason in lesson.skipped:
+    result = teach_lesions(folder, out, start)
+    for reason in result.skipped:
         Console(stderr=True, soft_wrap=True).print(escape_controls(f"left out: {reason}"))
-    rows = [_row(number, each) for number, each in enumerate(lesson.comparisons, start=1)]
+    rows = [_row(number, each) for number, each in enumerate(result.comparisons, start=1)]
     used = [key for key in rows[0] if any(row[key] is not None for row in rows)]
     print_rows([{key: row[key] for key in used} for row in rows])
     echo(
-        f"On leaves left out of the fit, the typical error is {lesson.error_before:.1f} points "
-        f"before and {lesson.error_after:.1f} when taught."
+        f"On leaves left out of the fit, the typical error is {result.error_before:.1f} points "
+        f"before and {result.error_after:.1f} when taught."
     )
-    if not lesson.helped:
+    if not result.helped:
         echo("That is no clear gain, so the bundle measures just as the one it started from.")
-    echo(f"Look at {out / PICTURE}, then use {lesson.bundle.title} with: --segmenter {out}")
+    echo(f"Look at {out / PICTURE}, then use {result.bundle.title} with: --segmenter {out}")
 
 
-def _row(number: int, comparison: Comparison) -> dict[str, object]:
+def _row(number: int, comparison: BeforeAndAfter) -> dict[str, object]:
     before, after = comparison.before, comparison.after
     return {
         "photo": f"{number}: {comparison.name}",

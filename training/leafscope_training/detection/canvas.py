@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from leafscope.domain.leaves import Outline
 from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.pixels import Mask, Pixels, resize
 from leafscope_training.synthesis.effects import blend, lit
@@ -24,8 +25,7 @@ class Cutout:
 
     @classmethod
     def of_leaf(cls, pixels: Pixels, mask: Mask) -> Self:
-        left, top, width, height = cv2.boundingRect(mask)
-        part = Box(left, top, left + width, top + height).slices
+        part = Outline.of(mask).box.slices
         return cls(pixels[part], mask[part] * np.uint8(255), mask[part])
 
     @classmethod
@@ -96,8 +96,8 @@ class Canvas:
         self._covered = np.zeros(self.pixels.shape[:2], np.uint8)
 
     @classmethod
-    def empty(cls, ground: Pixels) -> Self:
-        return cls(ground, np.zeros(ground.shape[:2], np.uint8))
+    def empty(cls, background: Pixels) -> Self:
+        return cls(background, np.zeros(background.shape[:2], np.uint8))
 
     def overlap(self, cutout: Cutout, x: float, y: float) -> float:
         """The share of a cut-out, centred on (x, y), that would lie on earlier ones."""

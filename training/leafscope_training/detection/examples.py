@@ -57,8 +57,8 @@ def targets(canvas: Canvas, size: int) -> Mask:
         numbers = cv2.resize(canvas.leaves, (size, size), interpolation=cv2.INTER_NEAREST_EXACT)
         highest = cv2.dilate(numbers, _BORDER)
         # In a field, whatever lies around a leaf may be another leaf.
-        ground = np.uint8(0 if canvas.in_field else 255)
-        lowest = cv2.erode(np.where(numbers, numbers, ground), _BORDER)
+        background = np.uint8(0 if canvas.in_field else 255)
+        lowest = cv2.erode(np.where(numbers, numbers, background), _BORDER)
         for name, plane in (("leaf", canvas.leaves > 0), ("border", highest > lowest)):
             planes[..., OUTPUTS.index(name)] = resize(plane * np.uint8(CERTAIN), side, side)
     if canvas.in_field is not None:

@@ -6,8 +6,8 @@ from numpy.random import Generator
 
 from leafscope.imaging.pixels import resize
 from leafscope_training.detection import textures
+from leafscope_training.detection.backgrounds import cloth
 from leafscope_training.detection.canvas import Cutout
-from leafscope_training.detection.grounds import cloth
 from leafscope_training.detection.sources import Sources, one_of
 from leafscope_training.detection.textures import any_colour, filled
 from leafscope_training.synthesis.effects import lit, noise

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from leafscope.domain.leaves import Outline
 from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.pixels import Mask, Pixels, resize
-from leafscope_training.detection import grounds, layouts, props, specimens, textures
+from leafscope_training.detection import backgrounds, layouts, props, synthetic_leaves, textures
 from leafscope_training.detection.canvas import Canvas, Cutout, Shadow
 from leafscope_training.detection.sources import Source, Sources, one_of
 from leafscope_training.synthesis.effects import log_uniform
@@ -36,7 +36,7 @@ def _lab_photo(rng: Generator, sources: Sources) -> Canvas:
     pixels = source.pixels()
     leaf = source.only_leaf(pixels)
     if leaf is not None and rng.random() < 0.3:
-        pixels = specimens.aged(rng, pixels, leaf)
+        pixels = synthetic_leaves.aged(rng, pixels, leaf)
     canvas = Canvas(pixels, leaf, has_foliage=leaf is None)
     part = textures.random_box(rng, pixels.shape, 0.6)
     return _cropped(canvas, part) if rng.random() < 0.25 else canvas
@@ -112,7 +112,7 @@ def _leaf_in_clutter(rng: Generator, sources: Sources) -> Canvas:
     leaf = _leaf(rng, sources)
     if rng.random() < 0.65:
         length, width = rng.uniform(1.1, 1.8) * _SIDE, log_uniform(rng, 0.08, 0.5) * _SIDE
-        leaf = specimens.blade(rng, specimens.lengthwise(leaf), length, width)
+        leaf = synthetic_leaves.blade(rng, synthetic_leaves.lengthwise(leaf), length, width)
     else:
         leaf = leaf.scaled_to(rng.uniform(0.4, 0.9) * _SIDE)
     if rng.random() < 0.3:
@@ -138,7 +138,7 @@ def _sheet(rng: Generator, sources: Sources) -> Canvas:
     return canvas
 
 
-def _closer_look(rng: Generator, sources: Sources) -> Canvas:
+def _zoom_window(rng: Generator, sources: Sources) -> Canvas:
     """A part of a sheet, as the finder sees it when it zooms in on one leaf or a few that touch."""
     length = _SIDE * rng.uniform(0.35, 0.85)
     canvas = _blank_sheet(rng, sources, length)
@@ -155,10 +155,10 @@ def _sheet_of_blades(rng: Generator, sources: Sources) -> Canvas:
     length = min(width * log_uniform(rng, 10, 80), _SIDE * (0.95 if width < 6 else 2))
     canvas = _blank_sheet(rng, sources, width * 2)
     _add_props(rng, sources, canvas, one_of(rng, (0, 1, 2)))
-    kinds = [specimens.lengthwise(_leaf(rng, sources)) for _ in range(rng.integers(1, 4))]
+    kinds = [synthetic_leaves.lengthwise(_leaf(rng, sources)) for _ in range(rng.integers(1, 4))]
     angle = rng.uniform(0, 180) if rng.random() < 0.3 else 90.0 * rng.integers(2)
     blades = [
-        specimens.blade(
+        synthetic_leaves.blade(
             rng, one_of(rng, kinds), length * rng.uniform(0.7, 1.1), width * rng.uniform(0.7, 1.3)
         ).turned(angle + rng.normal(0, 2.5))
         for _ in range(rng.integers(1, min(14, 2 + int(170 // width))))
@@ -216,7 +216,7 @@ def _non_leaf_photo(rng: Generator, sources: Sources) -> Canvas:
 
 def _sheet_without_leaves(rng: Generator, sources: Sources) -> Canvas:
     if rng.random() < 0.25:
-        return Canvas.empty(grounds.cloth(rng, _SIDE, _SIDE))
+        return Canvas.empty(backgrounds.cloth(rng, _SIDE, _SIDE))
     canvas = _blank_sheet(rng, sources, 100)
     _add_props(rng, sources, canvas, one_of(rng, (0, 1, 1, 2, 5)), largest=1)
     return canvas
@@ -228,7 +228,7 @@ def _blank_sheet(rng: Generator, sources: Sources, object_size: float) -> Canvas
     if rng.random() < 0.12:
         canvas = Canvas.empty(background(rng, height, width, [sources.non_leaf(rng)]))
     else:
-        canvas = Canvas.empty(grounds.ground(rng, height, width))
+        canvas = Canvas.empty(backgrounds.plain_surface(rng, height, width))
     canvas.shadow = Shadow.random(rng, object_size)
     return canvas
 
@@ -245,7 +245,7 @@ def _add_props(
 def _leaf(rng: Generator, sources: Sources) -> Cutout:
     """Cut out a random leaf, avoiding one that fills its photo and would be only a rectangle."""
     if rng.random() < 0.05:
-        return specimens.drawn_leaf(rng)
+        return synthetic_leaves.drawn_leaf(rng)
     for _ in range(5):
         pixels, leaf = sources.lab_leaf(rng) if rng.random() < 0.85 else _field_leaf(rng, sources)
         if leaf.mean() < 0.75:
@@ -265,11 +265,11 @@ def _posed(rng: Generator, leaf: Cutout, length: float) -> Cutout:
     height, width = np.array(leaf.leaves.shape) * min(length, 1.2 * _SIDE) / max(leaf.leaves.shape)
     narrowing = rng.uniform(0.25, 0.7) if rng.random() < 0.15 else 1
     leaf = leaf.resized(width * narrowing, height)
-    return specimens.varied(rng, leaf).turned(rng.uniform(0, 360))
+    return synthetic_leaves.varied(rng, leaf).turned(rng.uniform(0, 360))
 
 
 def _drawn_leaf(rng: Generator, length: float) -> Cutout:
-    return specimens.drawn_leaf(rng).scaled_to(length).turned(rng.uniform(0, 360))
+    return synthetic_leaves.drawn_leaf(rng).scaled_to(length).turned(rng.uniform(0, 360))
 
 
 def _thicket(rng: Generator, sources: Sources) -> Pixels:
@@ -297,7 +297,7 @@ def _cropped(canvas: Canvas, box: Box) -> Canvas:
 _PERCENT: dict[Callable[[Generator, Sources], Canvas], float] = {
     _sheet: 18,
     _lab_photo: 14,
-    _closer_look: 16,
+    _zoom_window: 16,
     _sheet_of_blades: 17,
     _non_leaf_photo: 7,
     _sheet_without_leaves: 5,

@@ -97,7 +97,9 @@ class Sources:
             pixels = source.pixels()
             if (leaf := source.only_leaf(pixels)) is not None:
                 return pixels, leaf
-        raise SetupError("too few lab photos show a leaf on a plain ground; give them a leaf_mask")
+        raise SetupError(
+            "too few lab photos show a leaf on a plain background; give them a leaf_mask"
+        )
 
     def field_photo(self, rng: Generator) -> Pixels:
         return one_of(rng, one_of(rng, self.field)).pixels()

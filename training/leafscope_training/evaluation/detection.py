@@ -13,20 +13,19 @@ from leafscope.imaging import read
 from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.pixels import WORKING_SIDE, Pixels, shrink_to
 from leafscope.leaves.finder import Finder
-from leafscope.leaves.parting import area
+from leafscope.leaves.separation import area
 from leafscope.storage.tables import read_table
 from leafscope_training.dataset.manifest import LabelledPhoto, read_manifest
 from leafscope_training.dataset.outlined import outlined_photos
 from leafscope_training.detection.overlap import field_figures
-from leafscope_training.evaluation.stagings import FRAMINGS, LoneLeaf, lies_in, lone_leaves, sheet
-
-_Table = dict[str, dict[str, float]]
+from leafscope_training.evaluation.framings import FRAMINGS, LoneLeaf, lies_in, lone_leaves, sheet
+from leafscope_training.evaluation.tables import Table
 
 _STAGED_LEAVES = 120
 _SAME_AREA = 0.03
 
 
-def finder_tables(finder: Finder, data: Path, split: str) -> dict[str, _Table]:
+def finder_tables(finder: Finder, data: Path, split: str) -> dict[str, Table]:
     """Compute the tables of a finder's report. The real sheets are scored with the test split."""
     folders = [data / name for name in ("photos", "unseen") if (data / name).is_dir()]
     photos = [
@@ -45,10 +44,10 @@ def finder_tables(finder: Finder, data: Path, split: str) -> dict[str, _Table]:
     return tables
 
 
-def counts_by_source(finder: Finder, photos: list[LabelledPhoto]) -> _Table:
+def counts_by_source(finder: Finder, photos: list[LabelledPhoto]) -> Table:
     """For each source, the shares of photos with no leaf found, one, several, and clutter."""
     groups = defaultdict[str, list[Scene]](list)
-    scenes = in_parallel(lambda photo: finder.find(_overview(photo.path)), photos)
+    scenes = in_parallel(lambda photo: finder.find(read(photo.path)), photos)
     for photo, scene in zip(photos, scenes, strict=True):
         kind = "no leaf" if photo.label == NO_LEAF else photo.setting
         groups[kind].append(scene)
@@ -66,7 +65,7 @@ def counts_by_source(finder: Finder, photos: list[LabelledPhoto]) -> _Table:
     return table
 
 
-def framing_figures(finder: Finder, leaves: list[LoneLeaf]) -> _Table:
+def framing_figures(finder: Finder, leaves: list[LoneLeaf]) -> Table:
     """For each framing, how often a leaf is found exactly once, and with the area it has alone."""
 
     def areas_on_sheet(start: int) -> list[list[float]]:
@@ -92,23 +91,21 @@ def framing_figures(finder: Finder, leaves: list[LoneLeaf]) -> _Table:
     }
 
 
-def sheet_counts(finder: Finder, folder: Path) -> _Table:
+def sheet_counts(finder: Finder, folder: Path) -> Table:
     """For each real sheet, how many leaves it has and how many were found."""
     return {
         row.need("path"): {
             "leaves": int(row.need("leaves")),
-            "found": len(finder.find(_overview(folder / row.need("path"))).outlines),
+            "found": len(finder.find(read(folder / row.need("path"))).outlines),
         }
         for row in read_table(folder / "manifest.csv", ("path", "leaves"))
     }
 
 
-def _overview(path: Path) -> Pixels:
-    return shrink_to(read(path), WORKING_SIDE)
-
-
 def _found(finder: Finder, pixels: Pixels) -> list[tuple[Box, float]]:
     """Each leaf's box and area, in pixels of a picture of any size."""
-    seen = shrink_to(pixels, WORKING_SIDE)
-    frames, scale = (frame_of(seen.shape), frame_of(pixels.shape)), pixels.size / seen.size
-    return [(each.box.mapped(*frames), area(each) * scale) for each in finder.find(seen).outlines]
+    working = shrink_to(pixels, WORKING_SIDE)
+    frames, scale = (frame_of(working.shape), frame_of(pixels.shape)), pixels.size / working.size
+    return [
+        (each.box.mapped(*frames), area(each) * scale) for each in finder.find(working).outlines
+    ]

@@ -83,16 +83,18 @@ def diagnose_all(bundle: Bundle, photos: Sequence[LabelledPhoto]) -> list[Case]:
     labels = [each.label for each in bundle.manifest.labels]
     scenery = [photo.path for photo in photos if photo.label == NO_LEAF]
 
-    def on_other_grounds(index: int, pixels: Pixels) -> dict[str, Finding]:
+    def on_other_backgrounds(index: int, pixels: Pixels) -> dict[str, Finding]:
         if (leaf := given_mask(photos[index], pixels)) is None:
             return {}
-        grounds = {"black": np.zeros_like(pixels), "white": np.full_like(pixels, 255)}
+        backgrounds = {"black": np.zeros_like(pixels), "white": np.full_like(pixels, 255)}
         if scenery:
-            grounds["a photo"] = resize(read(scenery[index % len(scenery)]), *pixels.shape[1::-1])
+            backgrounds["a photo"] = resize(
+                read(scenery[index % len(scenery)]), *pixels.shape[1::-1]
+            )
         pipeline = Pipeline(classifier, meter)
         return {
-            name: pipeline.classify(Photo.of(paste(pixels, leaf, ground)), ClassifyOptions())
-            for name, ground in grounds.items()
+            name: pipeline.classify(Photo.of(paste(pixels, leaf, background)), ClassifyOptions())
+            for name, background in backgrounds.items()
         }
 
     def case(index: int) -> Case:
@@ -105,7 +107,9 @@ def diagnose_all(bundle: Bundle, photos: Sequence[LabelledPhoto]) -> list[Case]:
         if crop in crops_of(labels):
             hinted = pipeline.classify(decoded, ClassifyOptions(crop=crop))
         novelty = novelty_of(photo.label, labels)
-        return Case(photo, novelty, plain, fast, hinted, on_other_grounds(index, decoded.overview))
+        return Case(
+            photo, novelty, plain, fast, hinted, on_other_backgrounds(index, decoded.overview)
+        )
 
     cases = in_parallel(case, range(len(photos)))
     return list(

@@ -13,7 +13,7 @@ from leafscope.models.manifest import Manifest
 from leafscope.models.runtime import Floats
 from leafscope_training.classification.refitting import refit
 from leafscope_training.classification.sample import FeatureSample
-from leafscope_training.evaluation.page import Table
+from leafscope_training.evaluation.tables import Table
 
 _ROUNDS_OF_LABELS = 4
 _ROWS = {

@@ -11,9 +11,7 @@ from matplotlib.figure import Figure
 from leafscope.storage.outputs import atomic_write
 from leafscope_training.evaluation.data_uris import embedded_figure, embedded_thumbnail
 from leafscope_training.evaluation.diagnosing import Case
-
-type Table = dict[str, dict[str, float]]
-"""Figures by row and then by column."""
+from leafscope_training.evaluation.tables import Table
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from leafscope.leaves.finder import Finder
 from leafscope.models.bundle import Bundle
 from leafscope_training.evaluation.classifier import score_classifier
 from leafscope_training.evaluation.detection import finder_tables
-from leafscope_training.evaluation.page import Report, Table
+from leafscope_training.evaluation.page import Report
 from leafscope_training.evaluation.segmenter import score_segmenter
+from leafscope_training.evaluation.tables import Table
 
 
 def evaluate(bundle: Bundle, data: Path, split: str, out: Path) -> dict[str, Table]:

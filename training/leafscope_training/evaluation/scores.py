@@ -15,7 +15,7 @@ from leafscope.models.runtime import Floats
 from leafscope_training.classification.plant_calibration import in_threes
 from leafscope_training.classification.scored import Novelty
 from leafscope_training.evaluation.diagnosing import Case
-from leafscope_training.evaluation.page import Table
+from leafscope_training.evaluation.tables import Table
 
 _BINS = 15
 

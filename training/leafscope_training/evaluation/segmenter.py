@@ -13,13 +13,13 @@ from leafscope.severity.service import SeverityMeter
 from leafscope_training.dataset.manifest import read_manifest
 from leafscope_training.dataset.rated import rated_photos
 from leafscope_training.evaluation import severity
-from leafscope_training.evaluation.severity import Figures
 from leafscope_training.evaluation.steadiness import steadiness
+from leafscope_training.evaluation.tables import Table
 
 
 def score_segmenter(
     bundle: Bundle, data: Path, split: str
-) -> tuple[dict[str, Figures], list[Figure]]:
+) -> tuple[dict[str, Table], list[Figure]]:
     """Evaluate a segmenter, and return its report's tables and plots.
 
     There is a table for each severity method, one for robustness, and a scatter plot for each set

@@ -18,9 +18,8 @@ from leafscope.photo_files import read_bytes
 from leafscope.severity.service import SeverityMeter
 from leafscope_training.dataset.manifest import LabelledPhoto
 from leafscope_training.dataset.rated import RatedPhoto
+from leafscope_training.evaluation.tables import Table
 
-type Figures = dict[str, dict[str, float]]
-"""By group of photos, then by the figure's name."""
 type Readings = dict[str, list[tuple[RatedPhoto, Measurement | None]]]
 """For each set, its photos and what was measured on them."""
 
@@ -64,9 +63,9 @@ def rated_pairs(
     return [(p.percent, found) for p, found in readings if found and p.percent is not None]
 
 
-def agreement(sets: Readings) -> Figures:
+def agreement(sets: Readings) -> Table:
     """Compute each set's agreement with the truth: CCC, error and bias, or AUC for grades."""
-    figures: Figures = {}
+    figures: Table = {}
     for name, everything in sets.items():
         measured = [(photo, found) for photo, found in everything if found]
         figures[name] = {"photos": len(everything), "measured": len(measured)}
@@ -78,7 +77,7 @@ def agreement(sets: Readings) -> Figures:
     return figures
 
 
-def near_zero(meter: SeverityMeter, photos: Sequence[LabelledPhoto], method: str = "") -> Figures:
+def near_zero(meter: SeverityMeter, photos: Sequence[LabelledPhoto], method: str = "") -> Table:
     """The share of healthy leaves, and of mildewed ones, that measure under 1%.
 
     It should be high for the healthy ones, and low for the mildewed.
@@ -89,7 +88,7 @@ def near_zero(meter: SeverityMeter, photos: Sequence[LabelledPhoto], method: str
             groups[f"healthy {photo.setting}".strip()].append(photo.path)
         elif condition.endswith("mildew"):
             groups[photo.label].append(photo.path)
-    figures: Figures = {}
+    figures: Table = {}
     for name, paths in sorted(groups.items()):
         percents = [each.percent for each in measurements(meter, paths, method) if each]
         figures[name] = {"photos": len(paths), "measured": len(percents)}
@@ -98,9 +97,7 @@ def near_zero(meter: SeverityMeter, photos: Sequence[LabelledPhoto], method: str
     return figures
 
 
-def on_non_leaves(
-    meter: SeverityMeter, photos: Sequence[LabelledPhoto], method: str = ""
-) -> Figures:
+def on_non_leaves(meter: SeverityMeter, photos: Sequence[LabelledPhoto], method: str = "") -> Table:
     """Count the photos with no leaf that wrongly get a severity."""
     others = [photo.path for photo in photos if photo.label == NO_LEAF]
     measured = sum(each is not None for each in measurements(meter, others, method))

@@ -16,7 +16,8 @@ from leafscope.imaging.photo import Photo
 from leafscope.imaging.pixels import Mask, Pixels, resize_mask
 from leafscope.severity.service import SeverityMeter
 from leafscope_training.dataset.rated import RatedPhoto
-from leafscope_training.evaluation.severity import Figures
+from leafscope_training.evaluation.framings import lies_in
+from leafscope_training.evaluation.tables import Table
 from leafscope_training.synthesis.scenes import paste
 
 _Change = tuple[Measurement | None, Measurement | None]
@@ -39,7 +40,7 @@ _ALTERATIONS: dict[str, Callable[[Pixels, Mask], Pixels]] = {
 }
 
 
-def steadiness(meter: SeverityMeter, photos: Sequence[RatedPhoto]) -> Figures:
+def steadiness(meter: SeverityMeter, photos: Sequence[RatedPhoto]) -> Table:
     """Compare each photo that has a mask with its altered copies, and with itself on a sheet."""
     leaves = [each for each in map(_outlined, photos) if each]
 
@@ -84,9 +85,7 @@ def _on_one_sheet(meter: SeverityMeter, pictures: Sequence[Pixels]) -> list[Meas
 
 def _leaf_in(cell: Box, photo: MeasuredPhoto) -> Measurement | None:
     for leaf in photo.leaves:
-        box = leaf.placement.box
-        x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
-        if leaf.severity and cell.left <= x < cell.right and cell.top <= y < cell.bottom:
+        if leaf.severity and lies_in(leaf.placement.box, cell):
             return leaf.severity.measurement
     return None
 

@@ -67,6 +67,6 @@ class SampleScorer:
 
 
 def _spread(photos: Sequence[Pixels]) -> float:
-    """In thumbnails, since features take a collapsed generator's speckle for variety."""
+    """The mean distance between thumbnails. Features would take speckle for variety."""
     thumbnails = [resize(photo, _THUMBNAIL, _THUMBNAIL).ravel() for photo in photos]
     return float(pdist(thumbnails).mean()) + 1 if len(photos) > 1 else np.inf

@@ -80,7 +80,7 @@ class TrainingTiles:
         if rng.random() < _LESION_CHANCES.get(source.kind, 0):
             pixels, labels = add_lesions(rng, pixels, labels)
         if source.kind not in (Kind.OUTLINED, Kind.FOLIAGE) and rng.random() < _BACKGROUND_CHANCE:
-            pixels, labels = self._on_new_ground(rng, pixels, labels)
+            pixels, labels = self._on_new_background(rng, pixels, labels)
         if rng.random() < _SHADOW_CHANCE:
             pixels = lighting.cast_shadow(rng, pixels)
         pixels = with_leaf_brightness(pixels, is_leaf(labels), LEAF_BRIGHTNESS)
@@ -90,7 +90,7 @@ class TrainingTiles:
         window = random_window(rng, labels, self._crop, step=1)
         return pixels[window], labels[window]
 
-    def _on_new_ground(
+    def _on_new_background(
         self, rng: np.random.Generator, pixels: Pixels, labels: Mask
     ) -> tuple[Pixels, Mask]:
         size, leaf = self._size, is_leaf(labels)
@@ -99,13 +99,15 @@ class TrainingTiles:
         # A hole that showed soil or a hand could not be told from a lesion.
         if rng.random() < _HOLE_CHANCE:
             leaf = leaf & (smooth_noise(rng, size, rng.uniform(8, 35)) < rng.uniform(1.3, 2))
-            ground = _plain_ground(rng, size)
+            background = _plain_background(rng, size)
         else:
             chosen = rng.permutation(len(self._non_leaves))[:1]
-            ground = scenes.background(rng, size, size, [read(self._non_leaves[i]) for i in chosen])
+            background = scenes.background(
+                rng, size, size, [read(self._non_leaves[i]) for i in chosen]
+            )
         if rng.random() < 0.4:
-            ground = lighting.drop_shadow(rng, ground, leaf)
-        return scenes.paste(pixels, leaf, ground), np.where(leaf > 0, labels, BACKGROUND)
+            background = lighting.drop_shadow(rng, background, leaf)
+        return scenes.paste(pixels, leaf, background), np.where(leaf > 0, labels, BACKGROUND)
 
 
 class ValidationTiles:
@@ -196,7 +198,7 @@ def _flattened(pixels: Pixels, leaf: Mask) -> Pixels:
     return np.where(leaf[..., np.newaxis] > 0, colour, pixels)
 
 
-def _plain_ground(rng: np.random.Generator, size: int) -> Pixels:
+def _plain_background(rng: np.random.Generator, size: int) -> Pixels:
     paper = np.full(3, rng.uniform(140, 255)) + rng.normal(0, 5, 3) + (0, -4, 4)
     colours = (paper, paper, paper, (20, 50, rng.uniform(150, 255)), (0, 0, 0))
     return np.full((size, size, 3), np.clip(colours[rng.integers(5)], 0, 255), np.uint8)

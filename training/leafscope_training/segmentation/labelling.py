@@ -49,10 +49,10 @@ def read_labelled(source: TrainingPhoto) -> tuple[Pixels, Mask] | None:
         blade = colour_rules.label_mildew(pixels, leaf)
     else:
         blade = colour_rules.label_symptoms(pixels, leaf)
-    return pixels, _without_stalk(np.where(leaf > 0, blade, _ground(source, pixels, leaf)))
+    return pixels, _without_stalk(np.where(leaf > 0, blade, _background(source, pixels, leaf)))
 
 
-def _ground(source: TrainingPhoto, pixels: Pixels, leaf: Mask) -> Mask:
+def _background(source: TrainingPhoto, pixels: Pixels, leaf: Mask) -> Mask:
     """Label what lies outside an outline that a rule or a model drew, which may be a little off."""
     unsure = NOT_LESION if source.kind is Kind.HEALTHY else UNKNOWN
     if source.in_field:
@@ -85,7 +85,7 @@ def _complete_outlines(pixels: Pixels, published: Mask) -> Mask:
     near_lesion = grown(lesions.view(np.uint8), 3)
     by_colour = colour_rules.label_symptoms(pixels, (green | near_lesion).view(np.uint8))
     labels = np.where(green | near_lesion, UNKNOWN, NOT_LESION)
-    # Lesions were often overlooked, but not those in the ground.
+    # Lesions were often overlooked, but not those in the background.
     labels[grown(green.view(np.uint8), 5)] = UNKNOWN
     labels[green & (by_colour == HEALTHY_TISSUE) & ~lesions] = HEALTHY_TISSUE
     labels[lesions & green] = ANY_LEAF

@@ -20,7 +20,7 @@ from leafscope_training.teaching.encoding import EncodedPhoto
 from leafscope_training.teaching.fitting import PassArrays
 
 PRECISION = 0.92
-"""Lower than training's default: among a few photos, each mislabelled one counts as an error."""
+"""The precision that a taught label must reach. It allows for a few mislabelled photos."""
 _LEAST_PROBABILITY = 0.6
 _FOLDS = 5
 
@@ -33,10 +33,10 @@ def taught_passes(
     for number, each in enumerate(passes):
         features = [photo.training[number] for photo in photos]
         truths = np.repeat([each.photo.label for each in photos], [*map(len, features)])
-        lesson = FeatureSample(
+        examples = FeatureSample(
             np.concatenate(features), truths, np.full(len(truths), manifest.title)
         )
-        taught.append(each.taught(lesson, labels))
+        taught.append(each.taught(examples, labels))
     return taught
 
 
@@ -46,23 +46,25 @@ def cross_validated(
     """Score each photo with passes that were taught with no photo of the same leaf."""
     truths, groups = [x.photo.label for x in photos], [x.photo.group for x in photos]
     folds = StratifiedGroupKFold(_FOLDS, shuffle=True, random_state=0).split(truths, truths, groups)
-    seen = {}
+    scored = {}
     for kept, left_out in folds:
         taught = taught_passes(passes, [photos[index] for index in kept], manifest)
         for index in left_out:
             photo = photos[index]
             pass_outputs = [each.predict(x) for each, x in zip(taught, photo.served, strict=True)]
-            seen[index] = ScoredPhoto(pass_outputs, truths[index], shows_a_leaf=photo.shows_a_leaf)
-    return [seen[index] for index in range(len(photos))]
+            scored[index] = ScoredPhoto(
+                pass_outputs, truths[index], shows_a_leaf=photo.shows_a_leaf
+            )
+    return [scored[index] for index in range(len(photos))]
 
 
-def calibrated(manifest: Manifest, seen: Sequence[ScoredPhoto], new: Sequence[str]) -> Manifest:
+def calibrated(manifest: Manifest, scored: Sequence[ScoredPhoto], new: Sequence[str]) -> Manifest:
     """Return the manifest with thresholds for the new labels, and each taught label's record."""
     # Without the original photos, nothing can show again that an early pass may settle a photo.
     passes = [_with(each, settle_from=NEVER) for each in manifest.passes]
-    names, truths = [each.label for each in manifest.labels], [photo.label for photo in seen]
+    names, truths = [each.label for each in manifest.labels], [photo.label for photo in scored]
     for depth, network in enumerate(passes, start=1):
-        evidence = [cascade(passes[:depth], photo.pass_outputs[:depth])[0] for photo in seen]
+        evidence = [cascade(passes[:depth], photo.pass_outputs[:depth])[0] for photo in scored]
         chances = np.exp([each.log_probabilities for each in evidence])
         guesses = np.take(names, chances.argmax(axis=1))
         confidence = chances.max(axis=1) * np.isin(guesses, truths)
@@ -73,7 +75,7 @@ def calibrated(manifest: Manifest, seen: Sequence[ScoredPhoto], new: Sequence[st
         passes[depth - 1] = _with(network, answer_from_by_label=by_label)
 
     on_trial = [each.model_copy(update={"answerable": True}) for each in manifest.labels]
-    decisions = [photo.replay(passes, on_trial) for photo in seen]
+    decisions = [photo.replay(passes, on_trial) for photo in scored]
     best = [names[each.ranking[0]] for each in decisions]
     answers = ["" if each.doubt else label for each, label in zip(decisions, best, strict=True)]
     labels = []
@@ -88,12 +90,12 @@ def calibrated(manifest: Manifest, seen: Sequence[ScoredPhoto], new: Sequence[st
     return manifest.model_copy(update={"labels": labels, "passes": passes})
 
 
-def case_of(photo: LabelledPhoto, seen: ScoredPhoto, manifest: Manifest) -> Case:
+def case_of(photo: LabelledPhoto, scored: ScoredPhoto, manifest: Manifest) -> Case:
     """Turn a photo's cross-validated outputs into the findings that the taught model would give."""
 
     def finding(depth: int, crop: str = "") -> Finding:
-        networks, pass_outputs = manifest.passes[:depth], seen.pass_outputs[:depth]
-        evidence, calibration = cascade(networks, pass_outputs, seen.shows_a_leaf)
+        networks, pass_outputs = manifest.passes[:depth], scored.pass_outputs[:depth]
+        evidence, calibration = cascade(networks, pass_outputs, scored.shows_a_leaf)
         decision = decide(evidence, calibration, manifest.labels, crop)
         options = ClassifyOptions(max_predictions=len(manifest.labels))
         return finding_of(manifest, decision, evidence, depth, None, options)

@@ -19,6 +19,7 @@ from leafscope_training.classification.camera import relit, through_lens
 from leafscope_training.classification.cut_outs import random_cut_out
 from leafscope_training.classification.outlines import Outlines
 from leafscope_training.dataset.manifest import LabelledPhoto
+from leafscope_training.synthesis.effects import randomly_turned
 
 # Few photos get more random views each, within a number that takes about half a minute.
 _RANDOM_VIEWS = 700
@@ -64,5 +65,5 @@ def _random_view(
     if network.views == "leaf" and specimen.leaf is not None and number % 2 == 0:
         return random_cut_out(specimen.leaf, crop_of(photo.label), network.input_size, rng)
     (frame,) = views_of(Specimen(specimen.frame), network)
-    turned = np.rot90(frame, int(rng.integers(4)))[:, :: rng.choice([-1, 1])]
-    return through_lens(relit(np.ascontiguousarray(turned), rng), rng)
+    (turned,) = randomly_turned(rng, frame)
+    return through_lens(relit(turned, rng), rng)

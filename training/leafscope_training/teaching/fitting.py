@@ -39,24 +39,24 @@ class PassArrays:
             FeatureSample.load(bundle.file(network.sample_file)),
         )
 
-    def taught(self, lesson: FeatureSample, labels: list[str]) -> Self:
+    def taught(self, examples: FeatureSample, labels: list[str]) -> Self:
         """Refit for the new examples' labels, leaving the other labels' logits unchanged.
 
         The fit includes the stored sample. `labels` lists the present labels, and then the new
         ones.
         """
-        added, counts = len(labels) - len(self.labels), Counter(lesson.labels.tolist())
+        added, counts = len(labels) - len(self.labels), Counter(examples.labels.tolist())
         kernel, bias = self.last_layer.kernel, self.last_layer.bias
         start = LastLayer(np.pad(kernel, ((0, 0), (0, added))), np.pad(bias, (0, added)))
         # However many photos it has, a taught label counts as much as one source of an old one.
-        weights = [1.0] * len(self.sample.labels) + [EACH_KIND / counts[x] for x in lesson.labels]
-        both = FeatureSample.joined([self.sample, lesson])
+        weights = [1.0] * len(self.sample.labels) + [EACH_KIND / counts[x] for x in examples.labels]
+        both = FeatureSample.joined([self.sample, examples])
         return replace(
             self,
             labels=labels,
             last_layer=refit(start, labels, counts, both, np.array(weights)),
-            prototypes=_with_prototypes_of(lesson, self.prototypes),
-            sample=FeatureSample.joined([self.sample, lesson.thinned()]),
+            prototypes=_with_prototypes_of(examples, self.prototypes),
+            sample=FeatureSample.joined([self.sample, examples.thinned()]),
         )
 
     def predict(self, features: Floats) -> PassOutput:
@@ -74,10 +74,12 @@ class PassArrays:
         np.savez_compressed(path, *below, self.last_layer.kernel, self.last_layer.bias)
 
 
-def _with_prototypes_of(lesson: FeatureSample, known: Prototypes) -> Prototypes:
+def _with_prototypes_of(examples: FeatureSample, known: Prototypes) -> Prototypes:
     """Add a prototype for each label, in the setting of the nearest one that there is."""
-    features = unit_length(lesson.features)
-    means = np.stack([features[lesson.labels == x].mean(axis=0) for x in np.unique(lesson.labels)])
+    features = unit_length(examples.features)
+    means = np.stack(
+        [features[examples.labels == x].mean(axis=0) for x in np.unique(examples.labels)]
+    )
     directions = unit_length((means - known.mean) @ known.projection)
     return replace(
         known,

@@ -20,7 +20,7 @@ from leafscope_training.teaching.fitting import PassArrays
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TaughtClassifier:
     """The taught bundle, with its new labels and each photo's cross-validated findings."""
 
     bundle: Bundle
@@ -30,7 +30,9 @@ class Lesson:
     """Each photo's findings, by a fit that it was left out of."""
 
 
-def teach_labels(photos: Sequence[LabelledPhoto], out: Path, start: Path | None = None) -> Lesson:
+def teach_labels(
+    photos: Sequence[LabelledPhoto], out: Path, start: Path | None = None
+) -> TaughtClassifier:
     """Write a classifier to `out`: the one in `start`, or the shipped one, taught these photos."""
     base, runtime = load("classification", start)
     if not all(each.teachable for each in base.manifest.passes):
@@ -45,12 +47,12 @@ def teach_labels(photos: Sequence[LabelledPhoto], out: Path, start: Path | None 
 
     passes = [PassArrays.load(each, base) for each in manifest.passes]
     encoded = encode(photos, Classifier(base, runtime).passes)
-    seen = checking.cross_validated(passes, encoded, manifest)
-    manifest = checking.calibrated(manifest, seen, new)
-    decisions = [photo.replay(manifest.passes, manifest.labels) for photo in seen]
+    scored = checking.cross_validated(passes, encoded, manifest)
+    manifest = checking.calibrated(manifest, scored, new)
+    decisions = [photo.replay(manifest.passes, manifest.labels) for photo in scored]
     manifest = manifest.model_copy(
         update={
-            "figures": figures(manifest.labels, seen, decisions),
+            "figures": figures(manifest.labels, scored, decisions),
             "data_digest": digest((f"{manifest.data_digest} {p.label}", p.path) for p in photos),
         }
     )
@@ -58,5 +60,5 @@ def teach_labels(photos: Sequence[LabelledPhoto], out: Path, start: Path | None 
     with taught_bundle(base, manifest, out) as draft:
         for each in taught:
             each.save(draft)
-    cases = [checking.case_of(*each, manifest) for each in zip(photos, seen, strict=True)]
-    return Lesson(Bundle.open(out), new, cases)
+    cases = [checking.case_of(*each, manifest) for each in zip(photos, scored, strict=True)]
+    return TaughtClassifier(Bundle.open(out), new, cases)

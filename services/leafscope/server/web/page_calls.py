@@ -21,8 +21,8 @@ from leafscope.messages.images import opened
 from leafscope.messages.measurements import diagnose_response
 from leafscope.messages.options import classify_options, measure_options, region_of
 from leafscope.messages.result_ids import identify
+from leafscope.server.web.corrections import bundle_zip, correction_in, correction_text
 from leafscope.server.web.forms import Form
-from leafscope.server.web.lessons import bundle_zip, correction_in, lesson_text
 from leafscope.server.web.strokes import mask_of
 from leafscope.severity.correction import Correction
 from leafscope.severity.service import SeverityMeter
@@ -38,12 +38,12 @@ _MOST_PAINTED_LEAVES = 20
 def diagnose(api: LocalApi, form: Form) -> dict[str, Any]:
     """Diagnose a photo for the page, with a preview of it if asked.
 
-    The form may hold `strokes` painted on this photo, and a `lesson`: a correction from `teach`.
+    The form may hold `strokes` painted on this photo, and a `correction` that `teach` returned.
     """
-    lesson, strokes = form.take_one("lesson"), form.take_one("strokes")
+    taught, strokes = form.take_one("correction"), form.take_one("strokes")
     wants_preview = form.take_one("include_preview") == "true"
     request = form.message(DiagnoseRequest)
-    severity, options = _taught(api, lesson) if lesson else api.severity, measure_options(request)
+    severity, options = _taught(api, taught) if taught else api.severity, measure_options(request)
     with opened(request.image, request.image_id) as photo:
         if strokes:
             marks = mask_of(strokes, photo.frame)
@@ -90,7 +90,7 @@ def teach(api: LocalApi, form: Form) -> dict[str, Any]:
     base = meter.segmenter.bundle
     return figures | {
         "leaf_count": len(samples),
-        "lesson": lesson_text(correction, base),
+        "correction": correction_text(correction, base),
         "bundle_zip": base64.b64encode(bundle_zip(correction, base, figures)).decode(),
     }
 
@@ -105,9 +105,9 @@ def _local_meter(api: LocalApi) -> SeverityMeter:
     return api.severity
 
 
-def _taught(api: LocalApi, lesson: str) -> SeverityBackend:
+def _taught(api: LocalApi, text: str) -> SeverityBackend:
     meter = _local_meter(api)
-    return _corrected(meter, correction_in(lesson, meter.segmenter.bundle))
+    return _corrected(meter, correction_in(text, meter.segmenter.bundle))
 
 
 def _following(

@@ -2,20 +2,15 @@
 
 import io
 import json
-from collections.abc import Callable
 
 from google.protobuf.json_format import ParseDict, ParseError
 
 from leafscope.errors import InvalidInputError
 from leafscope.messages import results
-from leafscope.storage.tables import Cells, row_writer
+from leafscope.storage.tables import row_writer
 from leafscope.v1.gateway_pb2 import DiagnoseResponse, Refusal
 
-TABLES: dict[str, tuple[tuple[str, ...], Callable[[results.Result], list[Cells]]]] = {
-    "photos": (results.DIAGNOSIS_COLUMNS, lambda result: [results.cells(result)]),
-    "leaves": (results.leaf_columns(results.DIAGNOSIS_COLUMNS), results.leaf_rows),
-    "lesions": (results.LESION_COLUMNS, results.lesion_rows),
-}
+TABLES = results.table_formats(results.DIAGNOSIS_COLUMNS)
 
 
 def csv_of(lines: bytes, rows: str) -> str:

@@ -3,7 +3,7 @@
 import { startCard } from "./views/card.js";
 import { startIntake } from "./views/intake.js";
 import { startKeyForm } from "./views/key.js";
-import { startLesson } from "./views/lesson.js";
+import { startCorrection } from "./views/correction.js";
 import { startProgress } from "./views/progress.js";
 import { startSettings } from "./views/settings.js";
 import { startSummary } from "./views/summary.js";
@@ -16,7 +16,7 @@ for (const start of [
   startProgress,
   startKeyForm,
   startSettings,
-  startLesson,
+  startCorrection,
   startSummary,
   startTable,
   startCard,

@@ -3,7 +3,7 @@
 import { enqueue } from "../work/queue.js";
 import { update } from "../work/state.js";
 import { button, fill, h, write } from "./dom.js";
-import { teachButton } from "./lesson.js";
+import { teachButton } from "./correction.js";
 import { shape } from "./viewer.js";
 import { percent, titled } from "./words.js";
 

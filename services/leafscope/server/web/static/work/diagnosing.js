@@ -70,7 +70,7 @@ async function send(photo, upload, signal) {
     include_overlay: true,
     include_preview: !canShowFile && !photo.preview,
     strokes: photo.strokes.length ? JSON.stringify(photo.strokes) : null,
-    lesson: page.lesson?.lesson,
+    correction: page.correction?.correction,
   });
   const answer = await call("page/diagnose", form, signal);
   if (!answer?.diagnosis) throw new Failure("Something other than Leafscope answered.");

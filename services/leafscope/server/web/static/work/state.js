@@ -15,7 +15,7 @@
 import * as storage from "./storage.js";
 
 export const LARGEST_KEPT_FILE = 25e6;
-const LESSON = "lesson";
+const CORRECTION = "correction";
 
 export const photos = new Map();
 export const page = {
@@ -25,7 +25,7 @@ export const page = {
   /** "missing", "wrong" or "checking" while the server refuses the API key. */
   keyTrouble: null,
   /** What the segmenter was taught from strokes. It is sent with every photo. */
-  lesson: null,
+  correction: null,
   isTeaching: false,
   notice: "",
 };
@@ -58,7 +58,7 @@ function warnUnsaved() {
 
 export function updatePage(changes) {
   Object.assign(page, changes);
-  if ("lesson" in changes) storage.save(LESSON, { lesson: page.lesson }).catch(warnUnsaved);
+  if ("correction" in changes) storage.save(CORRECTION, { correction: page.correction }).catch(warnUnsaved);
   announce();
 }
 
@@ -91,7 +91,7 @@ export function forget(photo) {
 export async function forgetAll() {
   photos.forEach(announce);
   photos.clear();
-  Object.assign(page, { selected: null, lesson: null, notice: "" });
+  Object.assign(page, { selected: null, correction: null, notice: "" });
   await storage.erase().catch(warnUnsaved);
 }
 
@@ -103,7 +103,7 @@ export async function restore() {
     photos.set(photo.id, photo);
     announce(photo);
   }
-  Object.assign(page, { selected: stored.at(-1), lesson: records?.get(LESSON)?.lesson });
+  Object.assign(page, { selected: stored.at(-1), correction: records?.get(CORRECTION)?.correction });
   announce();
 }
 

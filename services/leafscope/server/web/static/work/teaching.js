@@ -1,4 +1,4 @@
-// Turns the strokes on all the photos into a lesson, which only this browser keeps.
+// Turns the strokes on all the photos into a correction, which only this browser keeps.
 
 import { enqueue } from "./queue.js";
 import { blobOf, call, formOf } from "./server.js";
@@ -14,13 +14,13 @@ export async function teach() {
     region: uploads.map((upload, index) => regionField(upload, painted[index].used.region)),
     strokes: painted.map(({ strokes }) => JSON.stringify(strokes)),
   });
-  const { bundle_zip, ...lesson } = await call("page/teach", form);
-  useLesson({ ...lesson, bundle: blobOf(bundle_zip, "application/zip") });
+  const { bundle_zip, ...correction } = await call("page/teach", form);
+  useCorrection({ ...correction, bundle: blobOf(bundle_zip, "application/zip") });
 }
 
 /** With null, go back to the server's own segmenter. */
-export function useLesson(lesson) {
-  updatePage({ lesson });
+export function useCorrection(correction) {
+  updatePage({ correction });
   // A photo with no overlay has no leaf to measure.
   enqueue([...photos.values()].filter(({ result, overlay }) => overlay || !result));
 }

@@ -1,7 +1,4 @@
-"""Serialises a taught segmenter correction for the browser: as text to send back, or a bundle.
-
-The page calls that text a `lesson`. The server keeps no copy.
-"""
+"""Serialises a taught segmenter correction for the browser: as text to send back, or a bundle."""
 
 import base64
 import hashlib
@@ -20,20 +17,20 @@ _NAME = "taught"
 _WEIGHT = "<f4"
 
 
-def lesson_text(correction: Correction, base: Bundle) -> str:
+def correction_text(correction: Correction, base: Bundle) -> str:
     """Encode a correction's weights as text, with a checksum that ties them to the segmenter."""
     weights = base64.b64encode(correction.weights.astype(_WEIGHT).tobytes()).decode()
     return f"{_checksum(weights, base)}:{weights}"
 
 
-def correction_in(lesson: str, base: Bundle) -> Correction:
-    """Decode what `lesson_text` wrote. A correction for another segmenter is refused."""
-    checksum, _, weights = lesson.partition(":")
+def correction_in(text: str, base: Bundle) -> Correction:
+    """Decode what `correction_text` wrote. A correction for another segmenter is refused."""
+    checksum, _, weights = text.partition(":")
     if checksum != _checksum(weights, base):
         raise InvalidInputError(
             "what was taught does not fit the segmenter that this server now has; stop using it, "
             "or apply your strokes to all photos again",
-            reason="STALE_LESSON",
+            reason="STALE_CORRECTION",
         )
     return Correction(np.frombuffer(base64.b64decode(weights), _WEIGHT))
 

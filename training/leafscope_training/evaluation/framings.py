@@ -35,13 +35,13 @@ class LoneLeaf:
         """Paste the leaf alone on paper. Where the mask is wrong, this differs from its photo."""
         return paste(self.pixels, self.mask, filled(_PAPER, *self.mask.shape))
 
-    def lay_in(self, ground: Pixels, cell: Box) -> Pixels:
+    def lay_in(self, background: Pixels, cell: Box) -> Pixels:
         """Paste the leaf in the middle of a cell of the background, and return the background."""
         height, width = self.mask.shape
         left, top = cell.left + (cell.width - width) // 2, cell.top + (cell.height - height) // 2
         part = Box(left, top, left + width, top + height).slices
-        ground[part] = paste(self.pixels, self.mask, ground[part])
-        return ground
+        background[part] = paste(self.pixels, self.mask, background[part])
+        return background
 
 
 def lone_leaves(photos: Iterable[LabelledPhoto], count: int) -> list[LoneLeaf]:

@@ -20,9 +20,9 @@ def colour_spread(pixels: Pixels, leaf: Plane, suspicion: float) -> float:
     background, and the result is infinite if there are too few of them.
     """
     small = cv2.resize(leaf, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
-    is_ground = cv2.dilate(small, np.ones((3, 3), np.uint8)) < suspicion
-    if np.count_nonzero(is_ground) < _LEAST_PIXELS:
+    is_background = cv2.dilate(small, np.ones((3, 3), np.uint8)) < suspicion
+    if np.count_nonzero(is_background) < _LEAST_PIXELS:
         return math.inf
-    ground = resize(pixels, _SIDE, _SIDE)[is_ground].astype(np.float32)
-    colours = ground / (ground.sum(axis=1, keepdims=True) + _DARKNESS)
+    background = resize(pixels, _SIDE, _SIDE)[is_background].astype(np.float32)
+    colours = background / (background.sum(axis=1, keepdims=True) + _DARKNESS)
     return float(np.percentile(np.linalg.norm(colours - np.median(colours, axis=0), axis=1), 70))

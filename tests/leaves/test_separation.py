@@ -6,7 +6,7 @@ import pytest
 
 from leafscope.leaves.finder import Finder
 from leafscope.leaves.network import FinderOutput
-from leafscope.leaves.parting import area, separate_leaves
+from leafscope.leaves.separation import area, separate_leaves
 
 
 def blank():

@@ -35,7 +35,7 @@ _MAT_COLOURS = (
 _WOOD_COLOURS = ((190, 150, 100), (140, 95, 55), (90, 58, 38), (215, 190, 150), (150, 140, 125))
 
 
-def ground(rng: Generator, height: int, width: int) -> Pixels:
+def plain_surface(rng: Generator, height: int, width: int) -> Pixels:
     """Draw a random plain or nearly plain surface."""
     makers = (_paper, _paper, _paper, _paper, _card, _card, _cutting_mat, _wood, cloth, _ruled)
     pixels = one_of(rng, makers)(rng, height, width)

@@ -1,17 +1,17 @@
-// Offers to teach the segmenter from the strokes, and shows the lesson while it is in use.
+// Offers to teach the segmenter from the strokes, and shows the correction while it is in use.
 
 import { save } from "../work/downloads.js";
 import { page, updatePage, watch } from "../work/state.js";
-import { teach, useLesson } from "../work/teaching.js";
+import { teach, useCorrection } from "../work/teaching.js";
 import { attempt, button, byId, write } from "./dom.js";
 import { counted, percent } from "./words.js";
 
-export function startLesson() {
-  byId("save-bundle").onclick = () => save(page.lesson.bundle, "taught.zip");
-  byId("forget-lesson").onclick = () => useLesson(null);
+export function startCorrection() {
+  byId("save-bundle").onclick = () => save(page.correction.bundle, "taught.zip");
+  byId("forget-correction").onclick = () => useCorrection(null);
   watch(() => {
-    byId("lesson").hidden = !page.lesson;
-    if (page.lesson) write(byId("lesson-text"), described(page.lesson));
+    byId("correction").hidden = !page.correction;
+    if (page.correction) write(byId("correction-text"), described(page.correction));
   });
 }
 
@@ -22,7 +22,7 @@ export function teachButton(isOffered) {
     await attempt("Nothing was taught", teach);
     updatePage({ isTeaching: false });
     requestAnimationFrame(() =>
-      byId(page.notice ? "notice" : "lesson").scrollIntoView({ block: "nearest" }),
+      byId(page.notice ? "notice" : "correction").scrollIntoView({ block: "nearest" }),
     );
   }
   const text = page.isTeaching ? "Teaching…" : "Apply to all photos";

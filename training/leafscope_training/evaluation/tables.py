@@ -1,0 +1,4 @@
+"""The type of an evaluation's tables."""
+
+type Table = dict[str, dict[str, float]]
+"""Figures by row, such as a group of photos, and then by column."""
