@@ -46,7 +46,7 @@ Splits = dict[str, tuple[NDArray[np.float32], NDArray[np.int64]]]
 
 @dataclass(frozen=True)
 class SearchResult:
-    """What a search spent, and its best trial's top-1 accuracy in percent."""
+    """A search's total epochs of training, and its best trial's top-1 accuracy in percent."""
 
     epochs: int
     val: float

@@ -1,4 +1,4 @@
-"""The model as a BentoML service, which takes a photo as a file in a form."""
+"""Serves the benchmark's classifier with BentoML, which takes a photo as a file in a form."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The model behind FastAPI. The photo is the body, which spares parsing a form."""
+"""Serves the benchmark's classifier with FastAPI. The request's body is the photo, with no form."""
 
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse

@@ -1,4 +1,4 @@
-"""The model as a custom runtime of MLServer, called over gRPC."""
+"""Serves the benchmark's classifier as a custom runtime of MLServer, called over gRPC."""
 
 import json
 

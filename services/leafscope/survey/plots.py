@@ -19,7 +19,10 @@ type Curve = dict[When, float]
 
 @dataclass(frozen=True)
 class Assessment:
-    """One plot's incidence, mean severity and index on one date. Each is None without data."""
+    """One plot's incidence, mean severity and McKinney's severity index on one date.
+
+    Each is None where there are no data for it.
+    """
 
     plot: Plot
     date: When
