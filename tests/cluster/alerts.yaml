@@ -14,6 +14,8 @@ tests:
       - {series: 'leafscope_request_seconds_bucket{$ours,method="Diagnose",le="+Inf"}', values: 0+100x70}
       - {series: 'leafscope_outcomes_total{$ours,component="gateway",outcome="uncertain"}', values: 0+40x70}
       - {series: 'leafscope_outcomes_total{$ours,component="gateway",outcome="diseased"}', values: 0+60x70}
+      - {series: 'leafscope_drift_rank_bucket{$ours,component="gateway",measure="distance",le="0.9"}', values: 0+80x70}
+      - {series: 'leafscope_drift_rank_count{$ours,component="gateway",measure="distance"}', values: 0+100x70}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 65m, exp_samples: []}
   - name: nothing is
@@ -30,6 +32,9 @@ tests:
       - {series: 'leafscope_request_seconds_bucket{$ours,method="Diagnose",le="+Inf"}', values: 0+100x70}
       - {series: 'leafscope_outcomes_total{$ours,component="gateway",outcome="uncertain"}', values: 0+80x70}
       - {series: 'leafscope_outcomes_total{$ours,component="gateway",outcome="diseased"}', values: 0+20x70}
+      - {series: 'leafscope_drift_rank_bucket{$ours,component="gateway",measure="distance",le="0.9"}', values: 0+60x70}
+      - {series: 'leafscope_drift_rank_count{$ours,component="gateway",measure="distance"}', values: 0+100x70}
+      - {series: 'leafscope_requests_total{$ours,component="gateway",method="SendFeedback",code="RESOURCE_EXHAUSTED"}', values: 0+1x70}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 65m
@@ -39,3 +44,13 @@ tests:
           - {labels: '{alertname="LeafscopeShedding"}', value: 1}
           - {labels: '{alertname="LeafscopeSlow"}', value: 1}
           - {labels: '{alertname="LeafscopeOftenUncertain"}', value: 1}
+          - {labels: '{alertname="LeafscopeDrift"}', value: 1}
+          - {labels: '{alertname="LeafscopeFeedbackRefused"}', value: 1}
+  - name: a few unusual photos are no drift, and a full feedback store is no overload
+    interval: 1m
+    input_series:
+      - {series: 'leafscope_drift_rank_bucket{$ours,component="gateway",measure="distance",le="0.9"}', values: 0+0x70}
+      - {series: 'leafscope_drift_rank_count{$ours,component="gateway",measure="distance"}', values: 0+0.5x70}
+      - {series: 'leafscope_requests_total{$ours,component="gateway",method="SendFeedback",code="RESOURCE_EXHAUSTED"}', values: 0+1x70}
+    promql_expr_test:
+      - {expr: 'ALERTS{alertname=~"LeafscopeDrift|LeafscopeShedding"}', eval_time: 65m, exp_samples: []}

@@ -4,8 +4,8 @@ import json
 import re
 import subprocess
 import time
+from itertools import takewhile
 
-import psutil
 import pytest
 import requests
 from trustme import CA
@@ -15,6 +15,7 @@ from drawing import SAMPLE
 from kubernetes_tools import rendered
 from leafscope.client import Client, UnauthenticatedError, UnavailableError
 from processes import eventually
+from prometheus_server import prometheus
 from traffic import steady_traffic
 
 SERVICES = "gateway", "classification", "severity", "augmentation"
@@ -63,32 +64,16 @@ def test_prometheus_scrapes_every_pod_and_answers_every_dashboard_query(release,
         | {"labels": {"component": name, "namespace": "plants"}}
         for name in SERVICES
     ]
-    job = {"job_name": "demo-leafscope-metrics", "scrape_interval": "1s", "static_configs": targets}
-    (tmp_path / "config").write_text(json.dumps({"scrape_configs": [job]}))
     dashboard = rendered(monitoring={"dashboard": True})["ConfigMap", "demo-leafscope-dashboard"]
     panels = json.loads(*dashboard["data"].values())["panels"]
-    command = ["prometheus", "--config.file=config", "--web.listen-address=127.0.0.1:0"]
-
-    def values(query):
-        reply = requests.get(
-            f"{url}/api/v1/query", {"query": query.replace("$__rate_interval", "1m")}
-        )
-        found = reply.json()["data"]["result"] if reply.ok else []
-        return [float(each["value"][1]) for each in found if each["value"][1] != "NaN"]
-
     with (
-        subprocess.Popen(command, cwd=tmp_path) as prometheus,
+        prometheus(tmp_path, "demo-leafscope-metrics", targets) as values,
         steady_traffic(release.gateway) as traffic,
     ):
-        try:
-            sockets = psutil.Process(prometheus.pid).net_connections
-            (port,) = eventually(lambda: [c.laddr.port for c in sockets() if c.status == "LISTEN"])
-            url = f"http://127.0.0.1:{port}"
-            eventually(lambda: values("sum(up)") == [7] and len(traffic.answers) > 5)
-            for panel in panels:
-                eventually(lambda panel=panel: values(panel["targets"][0]["expr"]))
-        finally:
-            prometheus.kill()
+        eventually(lambda: values("sum(up)") == [7] and len(traffic.answers) > 5)
+        # The drift row needs real photos, so an external test queries it.
+        for panel in takewhile(lambda each: each["title"] != "Drift", panels):
+            eventually(lambda panel=panel: values(panel["targets"][0]["expr"]))
 
 
 def test_no_call_fails_through_a_restart_of_every_service_and_an_upgrade(release):

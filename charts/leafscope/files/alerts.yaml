@@ -42,3 +42,20 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Over 70% of photos get no answer. They may be unlike those the model learnt from.
+      # A tenth of photos like the validation ones rank over 0.9. A few photos prove nothing.
+      - alert: LeafscopeDrift
+        expr: |
+          1 - sum by (measure) (increase(leafscope_drift_rank_bucket{$selector, component="gateway", le="0.9"}[1h]))
+            / sum by (measure) (increase(leafscope_drift_rank_count{$selector, component="gateway"}[1h])) > 0.3
+            and sum by (measure) (increase(leafscope_drift_rank_count{$selector, component="gateway"}[1h])) >= 50
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Over 30% of photos are unusual for this model, where 10% is normal. Have some answers checked.
+      - alert: LeafscopeFeedbackRefused
+        expr: |
+          sum(rate(leafscope_requests_total{$selector, method="SendFeedback", code="RESOURCE_EXHAUSTED"}[1h])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Feedback was refused for lack of room. If its quota is used up, move the photos out or raise it.
