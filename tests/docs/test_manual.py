@@ -2,7 +2,6 @@
 
 import re
 import runpy
-import shlex
 import shutil
 import subprocess
 import sys
@@ -14,27 +13,13 @@ from drawing import ROOT, SAMPLE, leaf, saved
 from leafscope.cli.main import app
 from leafscope.severity.rules import RuleFile
 from leafscope_tuning.space import Space
+from manual import PAGES, blocks, commands
 from processes import run
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
-# These train, serve, download or need a cluster, so here they are only parsed.
+# These train, serve, download, or need a cluster or a taught model, so here they are only parsed.
 SLOW = re.compile(
-    r"leafscope (train|teach|evaluate|export|tune|serve|cluster|dataset bal)|style|runs/"
+    r"leafscope (train|teach|compare|evaluate|export|tune|serve|cluster|dataset bal)|style|runs/"
 )
-
-
-def blocks(language, pages=PAGES):
-    pattern = re.compile(rf"```{language}\n(.*?)```", re.DOTALL)
-    return [block for page in pages for block in pattern.findall(page.read_text())]
-
-
-def commands(program, pages=PAGES):
-    lines = "".join(blocks("sh", pages)).replace("\\\n", " ").splitlines()
-    return [
-        shlex.split(line.removesuffix(" &"), comments=True)
-        for line in lines
-        if line.startswith(f"{program} ")
-    ]
 
 
 @pytest.fixture
@@ -75,7 +60,8 @@ def test_a_pages_commands_work_in_their_order(page, desk):
 def test_curl_and_python_get_a_diagnosis(desk, address, url, client):
     shutil.copy(SAMPLE, "examples/photos/leaf.jpg")
     label = client.diagnose(SAMPLE).predictions[0].label
-    for words in commands("curl"):
+    # An external test walks through the page on feedback.
+    for words in commands("curl", [page for page in PAGES if page.name != "feedback.md"]):
         words = [word.replace("http://localhost:50080", url) for word in words]
         assert label in subprocess.check_output([*words, "--fail", "--silent"], text=True)
     for code in blocks("python"):

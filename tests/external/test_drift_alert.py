@@ -62,7 +62,10 @@ def test_another_crop_fires_the_alert_and_lab_photos_do_not(bundle, data, tmp_pa
         print(f"unusual shares after {total} photos: {values(f'sort({unusual})')}")
 
     with server("--classifier", bundle, "--metrics-port", 0) as process:
-        target = {"targets": [process.metrics.removeprefix("http://")], "labels": {"component": "gateway"}}
+        target = {
+            "targets": [process.metrics.removeprefix("http://")],
+            "labels": {"component": "gateway"},
+        }
         with (
             prometheus(tmp_path, "replay", [target], [tmp_path / "rules"]) as values,
             Client(process.address) as client,
