@@ -5,7 +5,6 @@ AGAINST ?= main
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 BUNDLED := services/leafscope/models/bundled
-RAYJOB := tuning/leafscope_tuning/cluster/rayjob.yaml charts/leafscope/files/rayjob.yaml
 NEED_DATA = $(or $(DATA),$(error give the data folder, as in: make $@ DATA=path/to/data))
 PROTOC = PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -Iprotos \
 	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1) \
@@ -34,7 +33,6 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
 	$(BIN)/hadolint Dockerfile
-	@cmp -s $(RAYJOB) || { echo "the chart's RayJob is out of date; run: make references"; exit 1; }
 	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(call PROTOC,$$fresh) && \
 		diff -rq -x __init__.py -x comments.py -x __pycache__ "$$fresh/leafscope/v1" services/leafscope/v1 || \
 		{ echo "the stubs are out of date; run: make protos"; exit 1; }
@@ -56,7 +54,6 @@ breaking: $(VENV)/.dev
 		$(BIN)/buf breaking --against "$$old/protos.tar"
 
 references: $(VENV)/.dev
-	cp $(RAYJOB)
 	$(BIN)/python docs/references.py
 
 protos: $(VENV)/.dev

@@ -2,15 +2,33 @@
 
 import json
 import os
+import secrets
 import subprocess
+from contextlib import contextmanager
 from dataclasses import dataclass
 
+import pytest
 import yaml
 
 from drawing import ROOT
+from processes import eventually
 
 CHART = ROOT / "charts" / "leafscope"
 REPOSITORY, _, TAG = os.environ.get("IMAGE", "leafscope:dev").rpartition(":")
+FULL_IMAGE = f"{REPOSITORY}:{TAG}-full"
+TFSERVING_IMAGE = os.environ.get("TFSERVING_IMAGE", "")
+"""tensorflow/serving or the stand-in's image. Setting it also says that the full one is loaded."""
+RUNTIMES = {
+    "litert": {"classification": {"runtime": "litert"}},
+    "tfserving": {
+        "tfserving": {
+            "image": dict(zip(("repository", "tag"), TFSERVING_IMAGE.rsplit(":", 1), strict=False))
+        }
+    },
+}
+needs_full_image = pytest.mark.skipif(
+    not TFSERVING_IMAGE, reason="set TFSERVING_IMAGE, and load the full image"
+)
 
 
 def tool(*command, text=None):
@@ -43,26 +61,22 @@ class Namespace:
     def helm(self, *arguments, text=None):
         return tool("helm", "-n", self.name, *arguments, text=text)
 
-    def install(self, **values):
+    def install(self, *options, **values):
         """Install or upgrade `demo`. This cluster's DNS has no cache to outlast."""
         values = with_image({"drainDelaySeconds": 6} | values)
-        self.helm(
-            "upgrade",
-            "--install",
-            "demo",
-            CHART,
-            "-f",
-            "-",
-            "--wait",
-            "--timeout",
-            "8m",
-            text=values,
-        )
+        command = "upgrade", "--install", "demo", CHART, *options, "-f", "-"
+        self.helm(*command, "--wait", "--timeout", "8m", text=values)
+
+    def get(self, *what):
+        return json.loads(self.kubectl("get", *what, "-o", "json"))
+
+    def wait_for_old_pods(self):
+        eventually(lambda: "Terminating" not in self.kubectl("get", "pods"), 90)
 
     def pods(self, component):
         """Those that are not on their way out."""
         label = f"app.kubernetes.io/component={component}"
-        found = json.loads(self.kubectl("get", "pods", "-l", label, "-o", "json"))["items"]
+        found = self.get("pods", "-l", label)["items"]
         return [pod for pod in found if "deletionTimestamp" not in pod["metadata"]]
 
     def addresses(self, component):
@@ -73,3 +87,19 @@ class Namespace:
         return self.kubectl(
             "get", "service/demo-leafscope-gateway", "-o", "jsonpath={.spec.clusterIP}"
         )
+
+
+def resource(kind, name, spec):
+    return {"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, "spec": spec}
+
+
+@contextmanager
+def new_namespace():
+    """A new namespace, under the restricted Pod Security level."""
+    name = f"leafscope-test-{secrets.token_hex(3)}"
+    tool("kubectl", "create", "namespace", name)
+    tool("kubectl", "label", "namespace", name, "pod-security.kubernetes.io/enforce=restricted")
+    try:
+        yield Namespace(name)
+    finally:
+        tool("kubectl", "delete", "namespace", name, "--wait=false")

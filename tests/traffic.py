@@ -5,6 +5,8 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 
 import requests
 
@@ -21,10 +23,34 @@ class Traffic:
         self.failures, self.answers = [], []
 
 
+@dataclass
+class Entrance:
+    """Where callers reach a gateway, with any API key and folder of certificates."""
+
+    address: str
+    url: str
+    key: str = ""
+    tls: Path | None = None
+
+    @classmethod
+    def at(cls, host):
+        return cls(f"{host}:50051", f"http://{host}:50080")
+
+    def client(self, timeout=20):
+        return Client(self.address, timeout=timeout, api_key=self.key, tls=self.tls or False)
+
+    def session(self):
+        session = requests.Session()
+        session.trust_env = False  # REQUESTS_CA_BUNDLE would override `verify`.
+        session.verify = str(self.tls / "ca.crt") if self.tls else True
+        session.headers.update({"x-api-key": self.key} if self.key else {})
+        return session
+
+
 @contextmanager
-def steady_traffic(host):
+def steady_traffic(entrance):
     traffic, stop = Traffic(), threading.Event()
-    client, session = Client(f"{host}:50051", timeout=20), requests.Session()
+    client, session = entrance.client(), entrance.session()
 
     def by_grpc():
         answer = client.diagnose(SAMPLE, fast=True)
@@ -36,7 +62,7 @@ def steady_traffic(host):
 
     def by_http():
         reply = session.post(
-            f"http://{host}:50080/v1/measure", files={"image": SAMPLE.read_bytes()}, timeout=20
+            f"{entrance.url}/v1/measure", files={"image": SAMPLE.read_bytes()}, timeout=20
         )
         return not reply.ok and reply.text
 

@@ -155,7 +155,8 @@ ingress:
   className: ""
   annotations: {}
   host: ""
-  # http, or grpc if the annotations tell your controller to speak it.
+  # http; grpc, if the annotations tell your controller to speak it; or both, told apart by path,
+  # for a controller that agrees the protocol with a gateway that has TLS, as Traefik does.
   port: http
   tlsSecret: ""
 
@@ -183,9 +184,10 @@ search:
     enabled: false
     # Further users or groups to give it to.
     subjects: []
-  # Start one RayJob. The keys below are the options of `leafscope cluster submit`.
+  # Start one RayJob, from a Job that runs `leafscope cluster submit` under that Role. The keys
+  # below are its options.
   enabled: false
-  # A RayJob runs once, so change this to start another.
+  # A RayJob runs once, so change this to start another. Other changes wait for that.
   name: search
   command: [tune, --data, photos, --out, search]
   # By default the full image. For GPUs, give one built with GPU=1.

@@ -1,10 +1,8 @@
 """These tests call Services and pods by their addresses, so they run where those can be reached."""
 
-import secrets
-
 import pytest
 
-from kubernetes_tools import Namespace, tool
+from kubernetes_tools import new_namespace
 
 
 def pytest_itemcollected(item):
@@ -13,9 +11,11 @@ def pytest_itemcollected(item):
 
 @pytest.fixture(scope="module")
 def namespace():
-    """A new one, under the restricted Pod Security level."""
-    name = f"leafscope-test-{secrets.token_hex(3)}"
-    tool("kubectl", "create", "namespace", name)
-    tool("kubectl", "label", "namespace", name, "pod-security.kubernetes.io/enforce=restricted")
-    yield Namespace(name)
-    tool("kubectl", "delete", "namespace", name, "--wait=false")
+    with new_namespace() as made:
+        yield made
+
+
+@pytest.fixture
+def own_namespace():
+    with new_namespace() as made:
+        yield made

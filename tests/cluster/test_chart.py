@@ -162,23 +162,31 @@ def test_keys_never_leave_in_plain_text_and_digests_stay_whole():
     assert pod["containers"][0]["image"] == pod["initContainers"][0]["image"] == "r/l@sha256:bb"
 
 
-def test_the_chart_and_the_command_make_the_same_rayjob():
-    ours = rendered(search={"enabled": True, "nodeSelector": {"pool": "gpu"}})
-    options = ["--name", "demo-leafscope-search", "--image", f"{REPOSITORY}:{TAG}-full"]
-    options += ["--workers", 2, "--gpus-per-worker", 1, "--node-selector", "pool=gpu"]
-    printed = run(
-        "cluster",
-        "submit",
-        "--dry-run",
-        *options,
-        "--",
-        "tune",
-        "--data",
-        "photos",
-        "--out",
-        "search",
-    )
-    assert ours["RayJob", "demo-leafscope-search"] == yaml.safe_load(printed)
+def submit_job(*options, **search):
+    resources = rendered(*options, search={"enabled": True, **search})
+    (job,) = (each for (kind, _), each in resources.items() if kind == "Job")
+    return job
+
+
+def test_the_charts_search_gives_each_value_to_the_command():
+    spot = {"key": "spot", "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 60}
+    search = {"nodeSelector": {"pool": "gpu"}, "tolerations": [spot], "envSecrets": ["s3"]}
+    command = ["train", "r.yaml", "--data", "photos", "--out", "run", "--epochs", 50]
+    job = submit_job("--api-versions=security.openshift.io/v1", command=command, **search)
+    cluster, submit, *rest = job["spec"]["template"]["spec"]["containers"][0]["args"]
+    made = yaml.safe_load(run(cluster, submit, "--dry-run", *rest))
+    assert made["metadata"]["name"] == "demo-leafscope-search"
+    assert made["spec"]["entrypoint"].endswith("--epochs 50 --workers 2 --gpus-per-worker 1")
+    pod = made["spec"]["rayClusterSpec"]["workerGroupSpecs"][0]["template"]["spec"]
+    assert (pod["nodeSelector"], pod["tolerations"][-1]) == ({"pool": "gpu"}, spot)
+    assert pod["containers"][0]["envFrom"] == [{"secretRef": {"name": "s3"}}]
+    assert pod["containers"][0]["image"] == f"{REPOSITORY}:{TAG}-full"
+    assert "runAsUser" not in pod["securityContext"]
+
+
+def test_other_values_make_another_job_since_a_job_cannot_be_changed():
+    names = [submit_job(workers=count)["metadata"]["name"] for count in (2, 2, 3)]
+    assert names[0] == names[1] != names[2]
 
 
 def test_each_alert_fires_on_its_fault_and_not_in_health(tmp_path):

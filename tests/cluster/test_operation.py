@@ -12,11 +12,11 @@ from trustme import CA
 
 from certificates import issue
 from drawing import SAMPLE
-from kubernetes_tools import rendered
+from kubernetes_tools import RUNTIMES, rendered
 from leafscope.client import Client, UnauthenticatedError, UnavailableError
 from processes import eventually
 from prometheus_server import prometheus
-from traffic import steady_traffic
+from traffic import Entrance, steady_traffic
 
 SERVICES = "gateway", "classification", "severity", "augmentation"
 CALLS = {
@@ -25,7 +25,7 @@ CALLS = {
     "severity": "measure('sample.jpg')",
     "augmentation": "augment('sample.jpg').__next__()",
 }
-LITERT = {"classification": {"runtime": "litert"}}
+LITERT = RUNTIMES["litert"]
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +43,16 @@ def answered_by(address):
 
 def test_helm_test_makes_a_real_diagnosis(release, client):
     assert client.diagnose(SAMPLE).predictions[0].label in release.helm("test", "demo", "--logs")
+
+
+def test_each_port_of_the_gateway_answers_over_ipv6(release):
+    calls = (
+        "from urllib.request import urlopen; from leafscope.client import Client; "
+        "print(bool(Client('[::1]:50051').describe_model().labels), "
+        "urlopen('http://[::1]:50080/v1/model').status, urlopen('http://[::1]:9090/readyz').status)"
+    )
+    pod = release.pods("gateway")[0]["metadata"]["name"]
+    assert release.kubectl("exec", pod, "--", "python", "-c", calls) == "True 200 200\n"
 
 
 def test_two_replicas_share_the_calls_of_one_connection(release):
@@ -68,7 +78,7 @@ def test_prometheus_scrapes_every_pod_and_answers_every_dashboard_query(release,
     panels = json.loads(*dashboard["data"].values())["panels"]
     with (
         prometheus(tmp_path, "demo-leafscope-metrics", targets) as values,
-        steady_traffic(release.gateway) as traffic,
+        steady_traffic(Entrance.at(release.gateway)) as traffic,
     ):
         eventually(lambda: values("sum(up)") == [7] and len(traffic.answers) > 5)
         # The drift row needs real photos, so an external test queries it.
@@ -78,11 +88,11 @@ def test_prometheus_scrapes_every_pod_and_answers_every_dashboard_query(release,
 
 def test_no_call_fails_through_a_restart_of_every_service_and_an_upgrade(release):
     before = {ip for name in SERVICES for ip in release.addresses(name)}
-    with steady_traffic(release.gateway) as traffic:
+    with steady_traffic(Entrance.at(release.gateway)) as traffic:
         release.kubectl("rollout", "restart", "deployment")
         release.kubectl("rollout", "status", "deployment", "--timeout=5m")
         release.install(**LITERT, logLevel="warning")
-        eventually(lambda: "Terminating" not in release.kubectl("get", "pods"), 90)
+        release.wait_for_old_pods()
     assert traffic.failures == []
     assert not before & {ip for name in SERVICES for ip in release.addresses(name)}
 
@@ -98,7 +108,7 @@ def test_turning_autoscaling_on_keeps_the_replicas(release):
 @pytest.mark.parametrize("service", ["classification", "severity"])
 def test_errors_end_within_five_seconds_of_a_backend_being_killed(release, service):
     name = release.pods(service)[0]["metadata"]["name"]
-    with steady_traffic(release.gateway) as traffic:
+    with steady_traffic(Entrance.at(release.gateway)) as traffic:
         eventually(lambda: traffic.answers)
         # Past its CPU time the kernel sends SIGKILL, which process 1 cannot get otherwise.
         # A new pod may not have used that second yet, so it is given work until it has.
@@ -114,7 +124,11 @@ def test_errors_end_within_five_seconds_of_a_backend_being_killed(release, servi
             ["kubectl", "-n", release.name, "exec", name, "--", "python", "-c", kill], check=False
         )
         killed = time.monotonic()
-        eventually(lambda: time.monotonic() > killed + 8)
+        eventually(lambda: time.monotonic() > killed + 5)
+        answered = len(traffic.answers)
+        eventually(
+            lambda: time.monotonic() > killed + 8 and len(traffic.answers) > answered + 5, 90
+        )
     assert [fault for moment, fault in traffic.failures if moment > killed + 5] == []
     code = "jsonpath={.status.containerStatuses[0].lastState.terminated.exitCode}"
     assert eventually(lambda: release.kubectl("get", "pod", name, "-o", code), 90) == "137"
@@ -130,7 +144,7 @@ def test_keys_and_mutual_tls_guard_every_pod_and_helm_test_still_passes(release,
     }
     tls = {"gatewaySecret": "tls", "internalSecret": "tls", "requireClientCertificate": True}
     release.install(**single, auth={"apiKeysSecret": "keys"}, tls=tls)
-    eventually(lambda: "Terminating" not in release.kubectl("get", "pods"), 90)
+    release.wait_for_old_pods()
     assert "predictions" in release.helm("test", "demo", "--logs")
     for port, name in enumerate(SERVICES, start=50051):
         remote = Client(f"{release.addresses(name)[0]}:{port}", api_key="key-1")
@@ -142,3 +156,9 @@ def test_keys_and_mutual_tls_guard_every_pod_and_helm_test_still_passes(release,
             release.kubectl(
                 "exec", pod, "--", "python", "-c", f"from leafscope.client import Client; {call}"
             )
+
+
+def test_uninstalling_leaves_no_pod_not_even_that_of_helm_test(release):
+    assert "Succeeded" in release.helm("test", "demo")
+    release.helm("uninstall", "demo")
+    assert eventually(lambda: not release.get("pods")["items"], 90)

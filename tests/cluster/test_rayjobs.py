@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 
-from kubernetes_tools import REPOSITORY, TAG, rendered
+from kubernetes_tools import CHART, REPOSITORY, TAG, rendered, with_image
 from processes import COMMAND, eventually, leafscope, run
 
 JOB = "--image", "leafscope:1-full", "--workers", 4, "--gpus-per-worker", 2
@@ -60,6 +60,15 @@ def test_a_missing_operator_a_taken_name_and_a_cancelled_job_are_named(name):
     assert "not found" in run("cluster", "status", name, status=2)
 
 
+def test_a_job_is_submitted_once_for_its_owner_and_never_taken_from_another(namespace, name):
+    namespace.kubectl("create", "configmap", "owner")
+    submit = "cluster", "submit", "--owner", "owner", *JOB
+    assert "already exists" in run(*submit, "--name", name, *TUNE, status=2)
+    for claim in ("first", "second"):
+        assert run(*submit, "--name", "owned", "--volume", claim, *TUNE) == "owned\n"
+    assert '"claimName": "first"' in json.dumps(namespace.get("rayjob", "owned"))
+
+
 def test_its_pods_pass_the_restricted_policy(namespace, name):
     spec = json.loads(namespace.kubectl("get", "rayjob", name, "-o", "json"))["spec"]
     groups = spec["rayClusterSpec"]["headGroupSpec"], *spec["rayClusterSpec"]["workerGroupSpecs"]
@@ -73,6 +82,16 @@ def test_its_pods_pass_the_restricted_policy(namespace, name):
         assert "created" in namespace.apply(pod, options=["--dry-run=server"])
 
 
+def search_account_environment(namespace, tmp_path):
+    """The variables under which a command acts as the chart's ServiceAccount."""
+    config = yaml.safe_load(namespace.kubectl("config", "view", "--raw", "--minify"))
+    config["users"][0]["user"] = {
+        "token": namespace.kubectl("create", "token", "demo-leafscope-search")
+    }
+    (tmp_path / "config").write_text(json.dumps(config))
+    return os.environ | {"KUBECONFIG": str(tmp_path / "config")}
+
+
 def test_the_charts_role_is_needed_and_is_enough(namespace, name, tmp_path):
     resources = rendered(search={"rbac": {"enabled": True}})
     account, *grants = (
@@ -82,12 +101,7 @@ def test_the_charts_role_is_needed_and_is_enough(namespace, name, tmp_path):
         for kind in ("ServiceAccount", "Role", "RoleBinding")
     )
     namespace.apply(account)
-    config = yaml.safe_load(namespace.kubectl("config", "view", "--raw", "--minify"))
-    config["users"][0]["user"] = {
-        "token": namespace.kubectl("create", "token", "demo-leafscope-search")
-    }
-    (tmp_path / "config").write_text(json.dumps(config))
-    env = os.environ | {"KUBECONFIG": str(tmp_path / "config")}
+    env = search_account_environment(namespace, tmp_path)
     refused = leafscope("cluster", "submit", *JOB, *TUNE, env=env, status=2).stderr
     assert "permission to create rayjobs.ray.io" in refused
 
@@ -111,3 +125,34 @@ def test_the_charts_role_is_needed_and_is_enough(namespace, name, tmp_path):
         leafscope("cluster", "submit", *JOB, *TUNE, env=env).stdout.strip(),
         env=env,
     )
+
+
+def test_the_charts_search_runs_once_for_each_name_and_goes_with_the_release(
+    own_namespace, tmp_path
+):
+    """The Job's pod needs the full image, so its command is run here, as its ServiceAccount."""
+
+    def install(**search):
+        services = "gateway", "classification", "severity", "augmentation"
+        idle = {name: {"replicas": 0} for name in services}
+        image = {"repository": REPOSITORY, "tag": TAG, "pullPolicy": "Never"}
+        values = with_image(idle | {"image": image, "search": {"enabled": True, **search}})
+        own_namespace.helm("upgrade", "--install", "demo", CHART, "-f", "-", text=values)
+        (job,) = own_namespace.get("jobs")["items"]
+        env = search_account_environment(own_namespace, tmp_path)
+        arguments = job["spec"]["template"]["spec"]["containers"][0]["args"]
+        leafscope(*arguments, env=env | {"LEAFSCOPE_NAMESPACE": own_namespace.name})
+
+    def rayjobs():
+        return {each["metadata"]["name"]: each for each in own_namespace.get("rayjobs")["items"]}
+
+    install(workers=2)
+    first = rayjobs()
+    assert "--workers 2" in first["demo-leafscope-search"]["spec"]["entrypoint"]
+    install(workers=3)
+    assert rayjobs() == first
+    install(workers=3, name="second")
+    assert "--workers 3" in rayjobs()["demo-leafscope-second"]["spec"]["entrypoint"]
+    assert eventually(lambda: len(rayjobs()) == 1, 60)
+    own_namespace.helm("uninstall", "demo")
+    assert eventually(lambda: not rayjobs(), 60)

@@ -1,22 +1,22 @@
 """The default runtime. TFSERVING_IMAGE names tensorflow/serving or the stand-in's image."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from drawing import SAMPLE
 from drawn_data import drawn_dataset
-from kubernetes_tools import REPOSITORY, TAG
+from kubernetes_tools import FULL_IMAGE, RUNTIMES, needs_full_image
 from leafscope.client import Client
 from leafscope.imaging.files import PhotoFinder
 from processes import eventually, run
-from traffic import steady_traffic
+from shared_volume import CLAIM, shared_volume
+from traffic import Entrance, steady_traffic
 
-IMAGE = os.environ.get("TFSERVING_IMAGE", "")
-VALUES = {
-    "tfserving": {"image": dict(zip(("repository", "tag"), IMAGE.rsplit(":", 1), strict=False))},
-    **{name: {"replicas": 1} for name in ("gateway", "classification", "severity")},
-}
-pytestmark = pytest.mark.skipif(not IMAGE, reason="set TFSERVING_IMAGE, and load the full image")
+SINGLE = {name: {"replicas": 1} for name in ("gateway", "classification", "severity")}
+VALUES = RUNTIMES["tfserving"] | SINGLE
+pytestmark = needs_full_image
 
 
 @pytest.fixture(scope="module")
@@ -45,71 +45,28 @@ def test_it_agrees_with_litert_where_they_answer(release, client):
     assert sum(same) >= 0.99 * len(same) > 0.5 * len(photos)
 
 
-def test_no_call_fails_through_a_change_to_a_users_bundle_and_then_its_next_version(
+def test_a_burst_of_calls_is_not_refused_for_tf_servings_threads(release):
+    client = Client(f"{release.addresses('classification')[0]}:50052")
+    with ThreadPoolExecutor(32) as callers:
+        answers = list(callers.map(client.classify, [SAMPLE] * 32))
+    assert len({each.predictions[0].label for each in answers}) == 1
+
+
+def test_no_call_fails_through_a_change_to_a_repository_and_then_its_next_version(
     release, tmp_path
 ):
     data = drawn_dataset(tmp_path)
     run("train", data / "recipe.yaml", "--data", data, "--out", data)
-    claim = {"persistentVolumeClaim": {"claimName": "models"}}
-
-    def install(**model):
-        release.install(
-            **VALUES | {"classification": {"replicas": 1, "model": {"volume": claim, **model}}}
-        )
-
-    def in_loader(*command):
-        return release.kubectl("exec", "loader", "--", *command)
-
-    start_loader(release)
-    own = f"/models/{release.name}"
-    in_loader("mkdir", own)
-    release.kubectl("cp", "--no-preserve", data / "bundle", f"loader:{own}/bundle")
-    with steady_traffic(release.gateway) as traffic:
-        eventually(lambda: traffic.answers)
-        install(path=f"{release.name}/bundle")
-        in_loader("leafscope", "export", f"{own}/bundle", "--repository", f"{own}/published")
-        install(path=f"{release.name}/published", repository=True)
-        in_loader("cp", "-r", f"{own}/published/1", f"{own}/published/draft")
-        in_loader("mv", f"{own}/published/draft", f"{own}/published/2")
-        eventually(lambda: traffic.answers[-1][0] == "okra/2", 90)
-    in_loader("rm", "-r", own)
-    release.kubectl("delete", "persistentvolume", release.name, "--wait=false")
+    with shared_volume(release, FULL_IMAGE) as volume:
+        volume.copy(data / "bundle", "bundle")
+        volume.run("leafscope", "export", "bundle", "--repository", "published")
+        model = {"volume": CLAIM, "path": f"{volume.folder}/published", "repository": True}
+        with steady_traffic(Entrance.at(release.gateway)) as traffic:
+            eventually(lambda: traffic.answers)
+            release.install(**VALUES | {"classification": {"replicas": 1, "model": model}})
+            volume.run("cp", "-r", "published/1", "published/draft")
+            volume.run("mv", "published/draft", "published/2")
+            eventually(lambda: traffic.answers[-1][0] == "okra/2", 90)
     assert traffic.failures == []
     crops = {(model.split("/")[0], label.startswith("okra/")) for model, label in traffic.answers}
     assert crops == {("leafscope-classifier", False), ("okra", True)}
-
-
-def start_loader(release):
-    """A claim on the one node's /var/tmp, and a pod that can write to it."""
-    storage = {"accessModes": ["ReadWriteOnce"], "storageClassName": release.name}
-    volume = storage | {"capacity": {"storage": "1Gi"}, "hostPath": {"path": "/var/tmp"}}
-    container = {
-        "name": "loader",
-        "image": f"{REPOSITORY}:{TAG}-full",
-        "command": ["sleep", "1800"],
-    }
-    container["securityContext"] = {
-        "allowPrivilegeEscalation": False,
-        "capabilities": {"drop": ["ALL"]},
-    }
-    pod = {
-        "terminationGracePeriodSeconds": 0,
-        "securityContext": {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}},
-        "containers": [container | {"volumeMounts": [{"name": "models", "mountPath": "/models"}]}],
-        "volumes": [{"name": "models", "persistentVolumeClaim": {"claimName": "models"}}],
-    }
-    release.apply(
-        *(
-            {"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, "spec": spec}
-            for kind, name, spec in (
-                ("PersistentVolume", release.name, volume),
-                (
-                    "PersistentVolumeClaim",
-                    "models",
-                    storage | {"resources": {"requests": {"storage": "1Gi"}}},
-                ),
-                ("Pod", "loader", pod),
-            )
-        )
-    )
-    release.kubectl("wait", "pod/loader", "--for=condition=Ready", "--timeout=2m")

@@ -1,5 +1,6 @@
 # The stand-in as an image, for clusters that cannot pull tensorflow/serving. It has that image's
 # version of TensorFlow and nothing of Leafscope, so it shows that a published model loads there.
+# That TensorFlow has no build for Python 3.14.
 ARG BASE_IMAGE=python:3.11-slim-bookworm
 FROM ${BASE_IMAGE}
 ARG TENSORFLOW=2.20.0

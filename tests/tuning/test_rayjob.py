@@ -45,6 +45,7 @@ def test_a_dry_run_prints_the_job_with_no_cluster(monkeypatch):
         (("--min-workers", 2, *TUNE), "over --workers"),
         (("--memory-per-worker", 16, *TUNE), "unit"),
         (("--node-selector", "gpu", *TUNE), "KEY=VALUE"),
+        (("--toleration", '{"key": ', *TUNE), "write the toleration"),
         (("--", "tune", "--out", "a"), "needs --data"),
         ((*TUNE, "--trails", "12"), "No such option: --trails"),
         ((*TUNE, "12"), "does not take '12'"),
@@ -66,3 +67,13 @@ def test_complete_alone_is_no_success():
     assert JobStatus("Complete", "FAILED", "").failed
     assert not JobStatus("Complete", "SUCCEEDED", "").failed
     assert not JobStatus("Retrying", "FAILED", "").ended
+
+
+@pytest.mark.parametrize(("options", "user"), [((), 10001), (("--openshift",), None)])
+def test_every_pod_has_the_images_user_unless_openshift_assigns_one(options, user):
+    spec = yaml.safe_load(dry_run(*options, *TUNE))["spec"]
+    groups = spec["rayClusterSpec"]["headGroupSpec"], *spec["rayClusterSpec"]["workerGroupSpecs"]
+    for pod in (spec["submitterPodTemplate"], *(group["template"] for group in groups)):
+        security = pod["spec"]["securityContext"]
+        assert [security.get(key) for key in ("runAsUser", "runAsGroup", "fsGroup")] == [user] * 3
+        assert security["runAsNonRoot"]

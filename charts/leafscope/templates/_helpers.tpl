@@ -42,11 +42,14 @@ labels:
 {{ if or .Values.ingress.enabled .Values.grpcRoute.enabled (ne .Values.gateway.service.type "ClusterIP") }}true{{ end }}
 {{- end }}
 
+{{- define "leafscope.openshift" -}}
+{{ if .Capabilities.APIVersions.Has "security.openshift.io/v1" }}true{{ end }}
+{{- end }}
+
 {{- define "leafscope.podSecurity" -}}
-automountServiceAccountToken: false
 # Its variables would be taken for settings in a release named leafscope.
 enableServiceLinks: false
-{{- if .Capabilities.APIVersions.Has "security.openshift.io/v1" }}
+{{- if include "leafscope.openshift" . }}
 securityContext: {{ omit .Values.podSecurityContext "runAsUser" "runAsGroup" | toJson }}
 {{- else }}
 securityContext: {{ toJson .Values.podSecurityContext }}

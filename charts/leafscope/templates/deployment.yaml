@@ -37,6 +37,7 @@ spec:
         {{- toYaml . | nindent 8 }}
         {{- end }}
     spec:
+      automountServiceAccountToken: false
       {{- include "leafscope.podSecurity" $ | nindent 6 }}
       # The delay, and then 20 s for calls in progress and 10 s to exit.
       terminationGracePeriodSeconds: {{ add $.Values.drainDelaySeconds 30 }}

@@ -16,11 +16,18 @@ spec:
     - host: {{ required "ingress.host is required" .host | quote }}
       http:
         paths:
-          - path: /
-            pathType: Prefix
+          {{- $paths := dict "/" .port }}
+          {{- if eq .port "both" }}
+          {{- /* A gRPC path begins with its package: ours, or that of health and reflection. */}}
+          {{- $paths = dict "/" "http" "/leafscope.v1." "grpc" "/grpc." "grpc" }}
+          {{- end }}
+          {{- range $path, $port := $paths }}
+          - path: {{ $path }}
+            pathType: {{ eq $path "/" | ternary "Prefix" "ImplementationSpecific" }}
             backend:
               service:
                 name: {{ include "leafscope.name" (list $ "gateway") }}
-                port: {name: {{ .port }}}
+                port: {name: {{ $port }}}
+          {{- end }}
 {{- end }}
 {{- end }}

@@ -53,12 +53,20 @@ def submit(
         list[str] | None, Option(metavar="KEY=VALUE", help="Where workers may run.")
     ] = None,
     toleration: Annotated[
-        list[str] | None, Option(metavar="KEY[=VALUE][:EFFECT]", help="Besides nvidia.com/gpu.")
+        list[str] | None,
+        Option(metavar="KEY[=VALUE][:EFFECT]", help="Besides nvidia.com/gpu. JSON will also do."),
     ] = None,
     pull_secret: Annotated[list[str] | None, Option(help="A Secret for the registry.")] = None,
     env_secret: Annotated[
         list[str] | None, Option(help="A Secret of variables, such as object storage's keys.")
     ] = None,
+    openshift: Annotated[
+        bool, Option("--openshift", help="Let the cluster assign the pods' user and group.")
+    ] = False,
+    owner: Annotated[
+        str,
+        Option(metavar="CONFIGMAP", help="Start the job once for this ConfigMap, and end with it."),
+    ] = "",
     name: Annotated[str, Option(help="By default a new one.")] = "",
     namespace: _Namespace = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only print the RayJob.")] = False,
@@ -83,13 +91,17 @@ def submit(
         volume=volume,
         pull_secrets=pull_secret or [],
         env_secrets=env_secret or [],
+        openshift=openshift,
     )
     _check_usage(context.find_root().command, command)
     if dry_run:
         job["metadata"] |= {"namespace": namespace} if namespace else {}
         echo(yaml.safe_dump(job, sort_keys=False, width=1000), nl=False)
         return
-    _jobs(namespace).submit(job)
+    if owner:
+        _jobs(namespace).submit_once(job, owner)
+    else:
+        _jobs(namespace).submit(job)
     echo(name)
     if wait:
         status(name, namespace, wait, patience)

@@ -76,13 +76,21 @@ class Jobs:
                 **self._where, body=rayjob, field_validation="Strict", _request_timeout=_TIMEOUT
             )
 
+    def submit_once(self, rayjob: dict[str, Any], owner: str) -> None:
+        """Submit a RayJob that is deleted with the ConfigMap `owner`. Do nothing if it has one."""
+        with self._asking("get configmaps"):
+            uid = self._core.read_namespaced_config_map(
+                owner, self.namespace, _request_timeout=_TIMEOUT
+            ).metadata.uid
+        owners = [{"apiVersion": "v1", "kind": "ConfigMap", "name": owner, "uid": uid}]
+        try:
+            self.submit(rayjob | {"metadata": rayjob["metadata"] | {"ownerReferences": owners}})
+        except InvalidInputError:
+            if not self._is_owned(rayjob["metadata"]["name"], uid):
+                raise
+
     def status(self, name: str) -> JobStatus:
-        with self._asking("get rayjobs.ray.io"):
-            return JobStatus.of(
-                self._jobs.get_namespaced_custom_object(
-                    **self._where, name=name, _request_timeout=_TIMEOUT
-                )
-            )
+        return JobStatus.of(self._read(name))
 
     def follow(self, name: str, patience: float) -> Iterator[JobStatus]:
         """Yield each new status of a job until it ends.
@@ -122,6 +130,21 @@ class Jobs:
             self._jobs.delete_namespaced_custom_object(
                 **self._where, name=name, _request_timeout=_TIMEOUT
             )
+
+    def _read(self, name: str) -> dict[str, Any]:
+        with self._asking("get rayjobs.ray.io"):
+            return dict(
+                self._jobs.get_namespaced_custom_object(
+                    **self._where, name=name, _request_timeout=_TIMEOUT
+                )
+            )
+
+    def _is_owned(self, name: str, uid: str) -> bool:
+        try:
+            owners = self._read(name)["metadata"].get("ownerReferences", [])
+        except InvalidInputError:  # There is no such job.
+            return False
+        return any(each["uid"] == uid for each in owners)
 
     @contextmanager
     def _asking(self, permission: str) -> Iterator[None]:

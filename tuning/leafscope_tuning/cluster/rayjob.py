@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
@@ -16,6 +17,7 @@ from leafscope.errors import InvalidInputError
 
 DEFINITION = Path(__file__).with_name("rayjob.yaml")
 _GPU = "nvidia.com/gpu"
+_IMAGE_USER = {"runAsUser": 10001, "runAsGroup": 10001, "fsGroup": 10001}
 _NAME = re.compile(r"[a-z]([a-z0-9-]{0,45}[a-z0-9])?")
 _PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+", re.ASCII)
 _QUANTITY = re.compile(r"\d+(\.\d+)?[KMGT]i?")
@@ -45,6 +47,7 @@ def rayjob(
     volume: str,
     pull_secrets: Sequence[str] = (),
     env_secrets: Sequence[str] = (),
+    openshift: bool = False,
 ) -> dict[str, Any]:
     """Build the RayJob that runs `leafscope COMMAND` on the pool, in the volume's root folder."""
     if not _NAME.fullmatch(name):
@@ -60,6 +63,7 @@ def rayjob(
         "image": image,
         "pullSecrets": [{"name": each} for each in pull_secrets],
         "envFrom": [{"secretRef": {"name": each}} for each in env_secrets],
+        "user": {} if openshift else _IMAGE_USER,
         "volume": volume,
         "sharedMemory": pool.shared_memory,
         "workers": pool.workers,
@@ -113,7 +117,11 @@ def _selector(text: str) -> tuple[str, str]:
     return key, value
 
 
-def _toleration(text: str) -> dict[str, str]:
+def _toleration(text: str) -> dict[str, Any]:
+    """Parse KEY[=VALUE][:EFFECT], or a whole toleration as a JSON object."""
+    if text.startswith("{"):
+        with suppress(json.JSONDecodeError):
+            return dict(json.loads(text))
     if not (found := _TOLERATION.fullmatch(text)):
         raise InvalidInputError(f"write the toleration {text[:80]!r} as KEY[=VALUE][:EFFECT]")
     key, value, effect = found.groups()

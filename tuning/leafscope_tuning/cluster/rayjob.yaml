@@ -1,5 +1,5 @@
-# The one definition of the RayJob. `leafscope cluster submit` and the chart each replace every
-# placeholder with a JSON value. `make references` copies this file into the chart.
+# The one definition of the RayJob. `leafscope cluster submit` replaces each placeholder with a JSON
+# value. The chart runs that command too.
 apiVersion: ray.io/v1
 kind: RayJob
 metadata:
@@ -17,10 +17,8 @@ spec:
       automountServiceAccountToken: false
       imagePullSecrets: ${pullSecrets}
       securityContext: &podSecurity
+        <<: ${user}
         runAsNonRoot: true
-        runAsUser: 10001
-        runAsGroup: 10001
-        fsGroup: 10001
         fsGroupChangePolicy: OnRootMismatch
         seccompProfile: {type: RuntimeDefault}
       containers:

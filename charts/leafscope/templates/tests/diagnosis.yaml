@@ -5,9 +5,12 @@ metadata:
   {{- include "leafscope.metadata" (list . "test") | nindent 2 }}
   annotations:
     helm.sh/hook: test
-    helm.sh/hook-delete-policy: before-hook-creation
+    {{- /* An older Helm would delete the pod before `helm test --logs` has read it. */}}
+    {{- $readsLogFirst := semverCompare ">=4.2.0-0" .Capabilities.HelmVersion.Version }}
+    helm.sh/hook-delete-policy: before-hook-creation{{ if $readsLogFirst }},hook-succeeded,hook-failed{{ end }}
 spec:
   restartPolicy: Never
+  automountServiceAccountToken: false
   {{- include "leafscope.podSecurity" . | nindent 2 }}
   nodeSelector: {{ toJson .Values.nodeSelector }}
   tolerations: {{ toJson .Values.tolerations }}
