@@ -40,7 +40,7 @@ COMPONENTS, HIDDEN_UNITS, EPOCHS = 128, 64, 27
 SEEDS = range(201, 206)
 """Kept for the figures in the docs. Try a change on other seeds, given after the data's folder."""
 
-Splits = dict[str, tuple[NDArray[np.float32], NDArray[np.int64]]]
+type Splits = dict[str, tuple[NDArray[np.float32], NDArray[np.int64]]]
 """Each split's features and label indices."""
 
 

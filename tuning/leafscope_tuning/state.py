@@ -12,7 +12,7 @@ from leafscope_tuning.dimensions import Dimension, Value
 from leafscope_tuning.space import Space
 
 STATE = "search.json"
-TrialStatus = Literal["waiting", "finished", "stopped", "diverged", "failed"]
+type TrialStatus = Literal["waiting", "finished", "stopped", "diverged", "failed"]
 
 
 class Trial(StrictModel):
