@@ -113,7 +113,7 @@ class _SchedulerSnapshot(tune.Callback):  # type: ignore[misc]
         self._scheduler = scheduler
 
     def get_state(self) -> dict[str, Any]:
-        return vars(self._scheduler)
+        return dict(vars(self._scheduler))
 
     def set_state(self, state: dict[str, Any]) -> None:
         vars(self._scheduler).update(state)

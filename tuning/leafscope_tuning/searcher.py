@@ -70,7 +70,7 @@ class CoarseToFine(Searcher):  # type: ignore[misc]
 
     def restore(self, checkpoint_path: str) -> None:
         """Read back the state that `save` wrote, when Tune resumes the experiment."""
-        vars(self).update(cloudpickle.loads(Path(checkpoint_path).read_bytes()))
+        self.__dict__.update(cloudpickle.loads(Path(checkpoint_path).read_bytes()))
 
     def _optuna_for_round(self) -> OptunaSearch:
         """Start a study of the current round's space, from the ended trials that lie in it."""
