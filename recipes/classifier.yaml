@@ -12,7 +12,7 @@ passes:
     cache_trunk: true
     field_repeats: 5
     per_class: 180
-    epochs: 10
+    epochs: 20
     batch_size: 256
     learning_rate: 0.002
     weight_decay: 0.1
@@ -28,11 +28,11 @@ passes:
     cache_trunk: true
     field_repeats: 5
     per_class: 180
-    epochs: 4
+    epochs: 8
     batch_size: 64
     learning_rate: 0.003
     weight_decay: 0.05
-    dropout: 0.3
+    dropout: 0.15
     label_smoothing: 0.05
     health_weight: 1
 
