@@ -37,7 +37,7 @@ def without_black_rim(leaf: Leaf) -> Leaf:
 
     The rim would tell a network which collection the leaf is from.
     """
-    black = np.asarray(cv2.inRange(leaf.pixels, np.zeros(3), np.full(3, 27)) // 255, np.uint8)
+    black = np.asarray(cv2.inRange(leaf.pixels, np.zeros(3), np.full(3, 27.0)) // 255, np.uint8)
     if black.mean() < 0.02 or black[leaf.mask == 0].sum() < 0.5 * (leaf.mask == 0).sum():
         return leaf
     mask = leaf.mask & (1 - grown(shrunk(black, 2), 5))
