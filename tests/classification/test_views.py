@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from drawing import leaf
-from leafscope.classification.views import GROUND, leaf_view, views_of
+from leafscope.classification.views import BACKGROUND_GREY, leaf_view, views_of
 from leafscope.domain.leaves import Leaf, Specimen
 from leafscope.models.manifest import Pass
 
@@ -26,7 +26,7 @@ def test_a_long_blade_fills_the_view_at_any_angle(degrees):
     mask = np.zeros((900, 900), np.uint8)
     cv2.fillConvexPoly(mask, np.int32(cv2.boxPoints(((450, 450), (800, 40), degrees))), 1)
     view = leaf_view(Leaf(np.full((900, 900, 3), (40, 160, 40), np.uint8), mask), 224)
-    assert np.mean(view[..., 1] > GROUND + 20) > 0.6
+    assert np.mean(view[..., 1] > BACKGROUND_GREY + 20) > 0.6
 
 
 @given(st.integers(1, 400), st.integers(1, 400))
@@ -51,4 +51,6 @@ def test_the_frame_is_evidence_only_in_clutter_or_with_no_leaf(
     pixels, mask = leaf()
     specimen = Specimen(pixels, Leaf(pixels, mask) if has_leaf else None, cluttered)
     found = views_of(specimen, Pass(name="a", input_size=32, parameters=1, views=views))
-    assert ["leaf" if (view[0, 0] == GROUND).all() else "frame" for view in found] == expected
+    assert [
+        "leaf" if (view[0, 0] == BACKGROUND_GREY).all() else "frame" for view in found
+    ] == expected

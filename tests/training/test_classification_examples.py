@@ -4,7 +4,7 @@ from PIL import Image
 
 from drawing import leaf, saved
 from leafscope.classification.service import Classifier
-from leafscope.classification.views import GROUND, views_of
+from leafscope.classification.views import BACKGROUND_GREY, views_of
 from leafscope.domain.findings import ClassifyOptions
 from leafscope.domain.leaves import Leaf
 from leafscope.gateway.diagnosis import Pipeline
@@ -54,7 +54,7 @@ def test_cut_outs_vary_and_keep_the_leaf(crop):
         rngs = map(np.random.default_rng, range(30))
         views = [random_cut_out(Leaf(pixels, outline), crop, 64, rng) for rng in rngs]
         assert len({view.tobytes() for view in views}) == 30
-        assert min(np.mean(view != GROUND) for view in views) > 0.3
+        assert min(np.mean(view != BACKGROUND_GREY) for view in views) > 0.3
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from leafscope.imaging import Pixels, resize
 from leafscope.imaging.pixels import Mask
 from leafscope.models.manifest import Pass
 
-GROUND = 124
+BACKGROUND_GREY = 124
 """The grey level of the background on which a leaf is shown."""
 _MARGIN = 0.03
 _MOST_STRETCH = 1.4
@@ -49,7 +49,7 @@ def levelled(leaf: Leaf, degrees: float | None = None) -> Leaf:
 def on_grey(leaf: Leaf) -> Pixels:
     """Replace all but the leaf with grey."""
     alpha = _inner_alpha(leaf.mask)
-    ground = np.full_like(leaf.pixels, GROUND)
+    ground = np.full_like(leaf.pixels, BACKGROUND_GREY)
     return np.asarray(cv2.blendLinear(leaf.pixels, ground, alpha, 1 - alpha), np.uint8)
 
 
@@ -67,9 +67,9 @@ def squared(level: Pixels, size: int) -> Pixels:
     each_height = max(1, int(room * min(1, _MOST_STRETCH / shape) / strips))
     gap = each_height // 10 * (strips > 1)
     blade = resize(level, width * strips, each_height - gap)
-    spaced = np.pad(blade, ((0, gap), (0, 0), (0, 0)), constant_values=GROUND)
+    spaced = np.pad(blade, ((0, gap), (0, 0), (0, 0)), constant_values=BACKGROUND_GREY)
     stacked = np.vstack(np.hsplit(spaced, strips))
-    view = np.full((size, size, 3), GROUND, np.uint8)
+    view = np.full((size, size, 3), BACKGROUND_GREY, np.uint8)
     top, left = (size - len(stacked)) // 2, (size - width) // 2
     view[top : top + len(stacked), left : left + width] = stacked
     return view

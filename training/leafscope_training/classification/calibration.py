@@ -31,7 +31,7 @@ _FAMILIAR_SHARES_OF_NEW_SOURCES = (0.98, 0.99)
 
 def calibrated(
     manifest: Manifest,
-    seen: Sequence[ScoredPhoto],
+    scored: Sequence[ScoredPhoto],
     settings: dict[str, list[str]],
     goals: Abstention,
 ) -> Manifest:
@@ -43,11 +43,11 @@ def calibrated(
     passes = []
     for depth, each in enumerate(manifest.passes, start=1):
         if goals.folds:  # A new source's setting cannot be told, so all get the same thresholds.
-            found = dict.fromkeys(settings[each.name], calibrate(seen, depth, "", labels, goals))
+            found = dict.fromkeys(settings[each.name], calibrate(scored, depth, "", labels, goals))
         else:
             found = {
                 s: calibrate(
-                    [p for p in seen if p.pass_outputs[depth - 1].setting == s],
+                    [p for p in scored if p.pass_outputs[depth - 1].setting == s],
                     depth,
                     s,
                     labels,
@@ -56,14 +56,14 @@ def calibrated(
                 for s in settings[each.name]
             }
         passes.append(each.model_copy(update={"calibrations": found}))
-    passes = with_drift_references(passes, seen)
-    labels = label_records.with_records(labels, seen, [p.replay(passes, labels) for p in seen])
-    figures = label_records.figures(labels, seen, [p.replay(passes, labels) for p in seen])
+    passes = with_drift_references(passes, scored)
+    labels = label_records.with_records(labels, scored, [p.replay(passes, labels) for p in scored])
+    figures = label_records.figures(labels, scored, [p.replay(passes, labels) for p in scored])
     return manifest.model_copy(update={"labels": labels, "passes": passes, "figures": figures})
 
 
 def calibrate(
-    seen: Sequence[ScoredPhoto],
+    scored: Sequence[ScoredPhoto],
     depth: int,
     setting: str,
     labels: Sequence[Label],
@@ -72,11 +72,11 @@ def calibrate(
     """Choose weights and thresholds for the first `depth` passes, to meet `goals` here."""
     names = [each.label for each in labels]
     logits = np.array(
-        [[pass_output.logits for pass_output in photo.pass_outputs[:depth]] for photo in seen],
+        [[pass_output.logits for pass_output in photo.pass_outputs[:depth]] for photo in scored],
         float,
     )
-    logits = logits.reshape(len(seen), depth, len(labels))
-    truths = np.array([names.index(p.label) if p.is_taught else -1 for p in seen], int)
+    logits = logits.reshape(len(scored), depth, len(labels))
+    truths = np.array([names.index(p.label) if p.is_taught else -1 for p in scored], int)
     weights = mixing_weights(logits[truths >= 0], truths[truths >= 0])
     chances = softmax(np.einsum("p,npk->nk", weights, logits), axis=1)
 
@@ -84,7 +84,7 @@ def calibrate(
     confidence = np.where(np.take(names, best) == NO_LEAF, 0, chances.max(axis=1))
     right = best == truths
     known, new, untaught, other = (
-        np.array([photo.novelty == kind for photo in seen], bool)
+        np.array([photo.novelty == kind for photo in scored], bool)
         for kind in (Novelty.NOTHING, Novelty.SOURCE, Novelty.DISEASE, Novelty.CROP)
     )
 
@@ -98,7 +98,7 @@ def calibrate(
         floor = threshold(new, goals.new_source_precision, floor)
     answer_from = threshold(known, goals.precision_in(setting), floor)
     proving = ~known if goals.folds else known
-    distances = np.array([photo.pass_outputs[depth - 1].distance for photo in seen])
+    distances = np.array([photo.pass_outputs[depth - 1].distance for photo in scored])
     calibration = Calibration(
         weights=weights,
         answer_from=answer_from,
@@ -110,25 +110,25 @@ def calibrate(
         ),
         settle_from=threshold(proving, goals.settled_precision_in(setting), answer_from),
     )
-    calibration = calibration.model_copy(update=_partial_findings(seen, chances, names, goals))
-    exponent = plant_exponent(seen, calibration, labels)
+    calibration = calibration.model_copy(update=_partial_findings(scored, chances, names, goals))
+    exponent = plant_exponent(scored, calibration, labels)
     return calibration.model_copy(update={"plant_exponent": exponent})
 
 
 def _partial_findings(
-    seen: Sequence[ScoredPhoto], chances: Floats, names: Sequence[str], goals: Abstention
+    scored: Sequence[ScoredPhoto], chances: Floats, names: Sequence[str], goals: Abstention
 ) -> dict[str, float]:
     """Choose the thresholds for being sure of the crop, of "diseased" and of "healthy"."""
     guesses = [names[index] for index in chances.argmax(axis=1)]
     crop = np.array(
         [crop_chance(c, names, crop_of(g)) for c, g in zip(chances, guesses, strict=True)]
     )
-    crop_is_right = np.equal([*map(crop_of, guesses)], [crop_of(p.label) for p in seen])
+    crop_is_right = np.equal([*map(crop_of, guesses)], [crop_of(p.label) for p in scored])
     healthy, diseased = np.reshape([health_chances(each, names) for each in chances], (-1, 2)).T
-    is_diseased = np.array([condition_of(p.label) not in (HEALTHY, NO_LEAF) for p in seen], bool)
-    untaught = np.array([photo.novelty == Novelty.DISEASE for photo in seen], bool)
+    is_diseased = np.array([condition_of(p.label) not in (HEALTHY, NO_LEAF) for p in scored], bool)
+    untaught = np.array([photo.novelty == Novelty.DISEASE for photo in scored], bool)
     # Photos from the training sources are easy, and would hide the errors on the others.
-    hard = np.array([not goals.folds or p.novelty != Novelty.NOTHING for p in seen], bool)
+    hard = np.array([not goals.folds or p.novelty != Novelty.NOTHING for p in scored], bool)
     goal, floor = goals.partial_precision, goals.least_probability
     return {
         "crop_from": least_confidence(crop[hard], crop_is_right[hard], goal, floor),

@@ -38,10 +38,10 @@ def look_alikes(label: str, truths: Sequence[str], guesses: Sequence[str]) -> tu
 
 
 def with_records(
-    labels: Sequence[Label], seen: Sequence[ScoredPhoto], decisions: Sequence[Decision]
+    labels: Sequence[Label], scored: Sequence[ScoredPhoto], decisions: Sequence[Decision]
 ) -> list[Label]:
     """Give each label its look-alikes, and bar it from answers unless validation proved it."""
-    cases = [(p, d, labels[d.ranking[0]].label) for p, d in zip(seen, decisions, strict=True)]
+    cases = [(p, d, labels[d.ranking[0]].label) for p, d in zip(scored, decisions, strict=True)]
     known = [case for case in cases if case[0].novelty == Novelty.NOTHING]
     truths = [photo.label for photo, _, _ in known]
     answers = ["" if decision.doubt else guess for _, decision, guess in known]
@@ -59,17 +59,17 @@ def with_records(
 
 
 def figures(
-    labels: Sequence[Label], seen: Sequence[ScoredPhoto], decisions: Sequence[Decision]
+    labels: Sequence[Label], scored: Sequence[ScoredPhoto], decisions: Sequence[Decision]
 ) -> dict[str, float]:
     """Compute accuracy, coverage and precision, for the manifest.
 
     A prefix names the kind of held-out photo. The figures for known sources have none.
     """
-    right = np.equal([labels[d.ranking[0]].label for d in decisions], [p.label for p in seen])
+    right = np.equal([labels[d.ranking[0]].label for d in decisions], [p.label for p in scored])
     answered = np.array([not each.doubt for each in decisions])
     diseased = np.array([each.sure_diseased for each in decisions])
     known, new, untaught, other = (
-        np.array([photo.novelty == kind for photo in seen])
+        np.array([photo.novelty == kind for photo in scored])
         for kind in (Novelty.NOTHING, Novelty.SOURCE, Novelty.DISEASE, Novelty.CROP)
     )
     shares = {

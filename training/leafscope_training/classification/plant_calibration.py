@@ -20,7 +20,7 @@ def in_threes[Item](items: Sequence[Item]) -> list[Sequence[Item]]:
 
 
 def plant_exponent(
-    seen: Sequence[ScoredPhoto], calibration: Calibration, labels: Sequence[Label]
+    scored: Sequence[ScoredPhoto], calibration: Calibration, labels: Sequence[Label]
 ) -> float:
     """Choose the largest pooling exponent that keeps plants' precision up to single photos'.
 
@@ -28,7 +28,7 @@ def plant_exponent(
     is where photos have the same errors.
     """
     by_kind, depth = defaultdict(list), len(calibration.weights)
-    for photo in seen:
+    for photo in scored:
         if photo.novelty != Novelty.NOTHING:
             evidence = combine_passes(photo.pass_outputs[:depth], calibration, photo.shows_a_leaf)
             by_kind[photo.label, photo.novelty].append(evidence)

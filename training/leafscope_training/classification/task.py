@@ -102,10 +102,10 @@ class ClassificationTask(Task):
                 pass_outputs, photo.label, novelty, not cuts_leaves or bool(specimen.leaf)
             )
 
-        seen = list(in_parallel(see, val))
+        scored = list(in_parallel(see, val))
         for fold in self._folds:
-            seen += scored_without(fold, bundle.manifest, shown, val, specimen_of)
-        return calibrated(bundle.manifest, seen, settings, recipe.abstention)
+            scored += scored_without(fold, bundle.manifest, shown, val, specimen_of)
+        return calibrated(bundle.manifest, scored, settings, recipe.abstention)
 
     def _health_loss(
         self, targets: keras.KerasTensor, logits: keras.KerasTensor

@@ -9,6 +9,7 @@ from leafscope.imaging import Pixels, read, resize
 from leafscope.imaging.pixels import Mask
 from leafscope_training.classification.camera import relit, through_lens
 from leafscope_training.dataset.manifest import LabelledPhoto
+from leafscope_training.synthesis.effects import randomly_turned
 from leafscope_training.synthesis.scenes import background, leaf_mask_by_colour, paste
 
 _NEW_BACKGROUND_SHARE = 0.5
@@ -34,8 +35,7 @@ def random_view(
 
 def turned_view(photo: LabelledPhoto, rng: np.random.Generator) -> Pixels:
     """Rotate a photo by random right angles and mirror it, which keeps its finest texture."""
-    turned = np.rot90(read(photo.path), int(rng.integers(4)))
-    return np.ascontiguousarray(turned[:, :: rng.choice([-1, 1])])
+    return randomly_turned(rng, read(photo.path))[0]
 
 
 def given_mask(photo: LabelledPhoto, pixels: Pixels) -> Mask | None:

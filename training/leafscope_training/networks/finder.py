@@ -3,11 +3,16 @@
 The tokens tell what is a leaf, and the pixels tell where it ends.
 """
 
+from functools import partial
+
 import keras
 from keras import KerasTensor, layers
 
 from leafscope_training.networks.encoder import GRID, encoder_tokens, on_encoder
 from leafscope_training.networks.network import Network
+from leafscope_training.networks.unet import convolve
+
+_convolve = partial(convolve, momentum=0.9)
 
 OUTPUT_STRIDE = 2
 """Logits come at half the input's resolution. Interpolating them gives edges within a pixel."""
@@ -71,8 +76,3 @@ def _attend(features: KerasTensor) -> KerasTensor:
     weights = layers.Softmax()(layers.Rescaling(48**-0.5)(layers.Dot(2)([query, key])))
     attended = layers.Dense(features.shape[-1])(layers.Dot((2, 1))([weights, value]))
     return layers.Add()([features, layers.Reshape((GRID, GRID, -1))(attended)])
-
-
-def _convolve(features: KerasTensor, width: int, kernel: int = 3, stride: int = 1) -> KerasTensor:
-    features = layers.Conv2D(width, kernel, stride, padding="same", use_bias=False)(features)
-    return layers.ReLU()(layers.BatchNormalization(momentum=0.9)(features))

@@ -63,7 +63,9 @@ class AlikeForEachPixel(keras.initializers.Initializer):  # type: ignore[misc]
         return {}
 
 
-def convolve(features: KerasTensor, width: int, kernel: int = 3, stride: int = 1) -> KerasTensor:
+def convolve(
+    features: KerasTensor, width: int, kernel: int = 3, stride: int = 1, momentum: float = 0.95
+) -> KerasTensor:
     """A convolution, batch normalisation and ReLU."""
     features = layers.Conv2D(width, kernel, stride, padding="same", use_bias=False)(features)
-    return layers.ReLU()(layers.BatchNormalization(momentum=0.95)(features))
+    return layers.ReLU()(layers.BatchNormalization(momentum=momentum)(features))
