@@ -80,7 +80,7 @@ def test_a_jpeg_that_stores_its_channels_apart_costs_as_much_as_a_progressive_on
 
 
 def test_a_photo_that_would_take_too_long_is_refused():
-    with pytest.raises(InvalidInputError, match="3600 megapixels"):
+    with pytest.raises(InvalidInputError, match="over 400 megapixels"):
         open_photo(jpeg_header(60_000, 60_000))
 
 

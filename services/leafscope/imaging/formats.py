@@ -17,10 +17,13 @@ from PIL.WebPImagePlugin import WebPImageFile
 
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.colour import HdrError
+from leafscope.imaging.costs import MAX_PIXELS
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 # Pillow judges a photo by its nominal size. `costs` limits what decoding really takes.
+# Pillow refuses twice this number, and by default would refuse a phone's 200 megapixels.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 _READERS = (
@@ -45,7 +48,6 @@ def open_header(file: IO[bytes], name: str, frame: int = 0) -> ImageFile:
     for reader in _READERS:
         accepts = Image.OPEN[str(reader.format)][1]
         if accepts and accepts(signature):
-            # `Image.open` would refuse a 200-megapixel JPEG, though a quarter of it is enough.
             image = reader(file)
             if frame:
                 image.info.clear()  # Pillow would keep what only the first picture states.
@@ -63,7 +65,11 @@ def explaining_failures(name: str) -> Iterator[None]:
         yield
     except InvalidInputError:
         raise
-    except (Image.DecompressionBombError, MemoryError) as error:
+    except Image.DecompressionBombError as error:
+        raise InvalidInputError(
+            f"{name} is too large: it has over {MAX_PIXELS // 10**6} megapixels; save it with fewer"
+        ) from error
+    except MemoryError as error:
         raise InvalidInputError(
             f"{name} is too large to decode; save it with fewer megapixels, or as a JPEG"
         ) from error

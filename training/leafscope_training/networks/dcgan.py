@@ -97,7 +97,7 @@ class _Contest(layers.Layer):  # type: ignore[misc]
     ) -> KerasTensor:
         # Shifted at random, or the generator would learn the grid of the discriminator's strides.
         down, across = ops.unstack(keras.random.randint((2,), -4, 4, seed=self._seeds))
-        photos, samples = (ops.roll(ops.roll(x, down, 1), across, 2) for x in (photos, samples))
+        photos, samples = (_rolled(_rolled(x, down, 1), across, 2) for x in (photos, samples))
         network = self.discriminator
         fixed = [ops.stop_gradient(each) for each in network.trainable_variables]
         *real_maps, real = network(photos)
@@ -116,3 +116,9 @@ class _Contest(layers.Layer):  # type: ignore[misc]
         copying_loss = _COPYING_WEIGHT * copying[:, 0] * (gaps[0] + sum(gaps[1:]) / len(gaps))
         catching_loss = ops.softplus(real) - _REAL_TARGET * real + ops.softplus(fake)
         return ops.stack([catching_loss, ops.softplus(-generator_fake) + copying_loss], axis=1)
+
+
+def _rolled(images: KerasTensor, shift: KerasTensor, axis: int) -> KerasTensor:
+    """Shift images along an axis, wrapping round. `ops.roll` takes only a constant shift."""
+    length = images.shape[axis]
+    return ops.take(images, (ops.arange(length) - shift) % length, axis=axis)
