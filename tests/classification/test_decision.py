@@ -35,7 +35,8 @@ def seen(rust=0, blight=0, spot=0, healthy=0, potato=0, no_leaf=0, distance=1, l
     [
         (seen(rust=0.95, potato=0.05), "", "corn/rust", Doubt.NONE),
         (seen(rust=0.6, potato=0.4), "", "corn/rust", Doubt.AMBIGUOUS),
-        (seen(rust=0.6, potato=0.4), "potato", "potato/blight", Doubt.NONE),
+        (seen(rust=0.15, potato=0.85), "potato", "potato/blight", Doubt.NONE),
+        (seen(rust=0.6, potato=0.4), "potato", "potato/blight", Doubt.AMBIGUOUS),
         (seen(rust=0.999, potato=0.001), "potato", "potato/blight", Doubt.OTHER_CROP),
         (seen(rust=0.6, no_leaf=0.4), "corn", "corn/rust", Doubt.AMBIGUOUS),
         (seen(rust=1, distance=11), "corn", "corn/rust", Doubt.UNFAMILIAR),

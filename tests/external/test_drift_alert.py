@@ -2,19 +2,12 @@
 
 import json
 import random
-import shutil
 from itertools import dropwhile
 
-import pytest
 import yaml
 
 from drawing import ROOT
-from leafscope.classification.service import Classifier
 from leafscope.client import Client
-from leafscope.models.bundle import SHIPPED, SHIPPED_ENCODERS, Bundle
-from leafscope_training.classification.drift_reference import with_drift_references
-from leafscope_training.classification.outlines import Outlines
-from leafscope_training.classification.scored import ScoredPhoto
 from leafscope_training.dataset.manifest import read_manifest
 from processes import eventually, server
 from prometheus_server import prometheus
@@ -27,23 +20,7 @@ def chart_file(name):
     return (FILES / name).read_text().replace("$selector", "job='replay'")
 
 
-@pytest.fixture
-def bundle(data, tmp_path):
-    """The shipped classifier. If it has no drift reference, a copy that has."""
-    shipped = Bundle.open(SHIPPED["classifier"])
-    if all(each.drift_reference for each in shipped.manifest.passes):
-        return shipped.folder
-    known = [x for x in read_manifest(data) if x.split == "val" and not x.is_other_crop]
-    passes, outlines = Classifier.load().passes, Outlines()
-    specimens = map(outlines.specimen_of, random.Random(0).sample(known, 120))
-    scored = [ScoredPhoto([each.predict(x) for each in passes], "") for x in specimens]
-    for folder in (shipped.folder, SHIPPED_ENCODERS):
-        shutil.copytree(folder, tmp_path / "bundle", dirs_exist_ok=True)
-    referenced = {"passes": with_drift_references(shipped.manifest.passes, scored)}
-    return Bundle.seal(tmp_path / "bundle", shipped.manifest.model_copy(update=referenced)).folder
-
-
-def test_another_crop_fires_the_alert_and_lab_photos_do_not(bundle, data, tmp_path):
+def test_another_crop_fires_the_alert_and_lab_photos_do_not(data, tmp_path):
     photos = read_manifest(data)
     lab = [x.path for x in photos if x.split == "test" and x.setting == "lab"]
     chilli = sorted(data.glob("new-crop/test/**/*.*"))
@@ -61,7 +38,7 @@ def test_another_crop_fires_the_alert_and_lab_photos_do_not(bundle, data, tmp_pa
         eventually(lambda: values("min(leafscope_drift_rank_count offset 3s)") == [total])
         print(f"unusual shares after {total} photos: {values(f'sort({unusual})')}")
 
-    with server("--classifier", bundle, "--metrics-port", 0) as process:
+    with server("--metrics-port", 0) as process:
         target = {
             "targets": [process.metrics.removeprefix("http://")],
             "labels": {"component": "gateway"},

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from leafscope.domain.findings import Doubt
 from leafscope.domain.labels import HEALTHY, NO_LEAF, condition_of, crop_of
@@ -12,6 +13,9 @@ from leafscope.models.runtime import Floats
 
 _WRONG_HINT_ODDS = 0.05
 """The factor on the probabilities of crops other than the hinted one: hints can be wrong."""
+_HINTED_ODDS = 0.5
+"""The same factor, for the probabilities that decide an answer. An untaught disease often resembles
+another crop's, so ruling those out would turn it into a confident wrong answer."""
 _WHOLE_PHOTO_CAUTION = 3
 """With no single leaf in view, "healthy" needs a chance of error this many times smaller."""
 
@@ -108,8 +112,7 @@ def decide(
         return Decision(unhinted, _ranked(unhinted), Doubt.NO_LEAF)
     allowed = np.array([not crop or crop_of(name) == crop for name in names])
     kept = allowed | np.equal(names, NO_LEAF)
-    chances = unhinted * np.where(kept, 1, _WRONG_HINT_ODDS)
-    chances /= chances.sum()
+    chances, trusting = (_hinted(unhinted, kept, x) for x in (_HINTED_ODDS, _WRONG_HINT_ODDS))
     ranking = [index for index in _ranked(chances) if allowed[index]]
     if not evidence.is_familiar:
         return Decision(chances, ranking, Doubt.UNFAMILIAR)
@@ -118,17 +121,17 @@ def decide(
     # A hint must not make a leaf healthy by ruling out the other crops' diseases that it resembles.
     healthy, diseased = health_chances(unhinted, names)
     sure_diseased = diseased >= calibration.diseased_from
-    if not kept[chances.argmax()]:
+    if not kept[trusting.argmax()]:
         return Decision(chances, ranking, Doubt.OTHER_CROP, sure_diseased=sure_diseased)
     is_healthy = condition_of(best.label) == HEALTHY
     least = calibration.answer_from_by_label.get(best.label, calibration.answer_from)
-    sure_crop = crop_chance(chances, names, crop_of(best.label)) >= calibration.crop_from
+    sure_crop = crop_chance(trusting, names, crop_of(best.label)) >= calibration.crop_from
 
     if least > 1:  # Validation proved no answer at all, and no other photo would help.
         doubt = Doubt.WEAK_LABEL
     elif chances[ranking[0]] < least:
         # What is left over is spread thinly, so no known label is a serious rival.
-        has_no_rival = chances[ranking[:2]].sum() < least
+        has_no_rival = trusting[ranking[:2]].sum() < least
         is_unknown = sure_crop and sure_diseased and has_no_rival
         doubt = Doubt.UNKNOWN_DISEASE if is_unknown else Doubt.AMBIGUOUS
     elif is_healthy and healthy < calibration.healthy_from:
@@ -153,6 +156,11 @@ def health_chances(chances: Floats, labels: Sequence[str]) -> tuple[float, float
     conditions = np.array([condition_of(label) for label in labels])
     diseases = (conditions != HEALTHY) & (conditions != NO_LEAF)
     return float(chances[conditions == HEALTHY].sum()), float(chances[diseases].sum())
+
+
+def _hinted(chances: Floats, kept: NDArray[np.bool_], odds: float) -> Floats:
+    weighted = chances * np.where(kept, 1, odds)
+    return np.asarray(weighted / weighted.sum())
 
 
 def _stricter(least: float, calibration: Calibration) -> float:

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import log_softmax, logit
-from sklearn.linear_model import LogisticRegression
+from scipy.special import log_softmax
 
 from leafscope.models.manifest import NEVER
 from leafscope.models.runtime import Floats
@@ -31,31 +30,9 @@ def least_confidence(
 
     It is cautious with few photos: precision is estimated as right / (answers + 1).
     """
-    return _least_reaching(confidence, right, goal, floor, added_errors=1)
-
-
-def least_scaled_confidence(
-    confidence: Floats, right: NDArray[np.bool_], goal: float, floor: float
-) -> float:
-    """Like `least_confidence`, but with each answer's chance of being right from Platt scaling.
-
-    Among a hundred photos, one mislabelled photo can move the counted threshold a long way. It
-    moves a fitted curve only a little.
-    """
-    log_odds = logit(np.clip(confidence, 1e-3, 1 - 1e-3))[:, None]
-    targets = np.where(right, 1 - 1 / (right.sum() + 2), 1 / ((~right).sum() + 2))
-    curve = LogisticRegression(C=100).fit(
-        np.tile(log_odds, (2, 1)), np.repeat([1, 0], len(right)), np.append(targets, 1 - targets)
-    )
-    return _least_reaching(confidence, curve.predict_proba(log_odds)[:, 1], goal, floor, 0)
-
-
-def _least_reaching(
-    confidence: Floats, right: NDArray[np.generic], goal: float, floor: float, added_errors: int
-) -> float:
     order = np.argsort(-confidence, kind="stable")
     order = order[confidence[order] >= floor]
-    meets = np.cumsum(right[order]) >= goal * (np.arange(len(order)) + 1 + added_errors)
+    meets = np.cumsum(right[order]) >= goal * (np.arange(len(order)) + 2)
     if not meets.any():
         return NEVER
     return floor if meets[-1] else float(confidence[order[meets][-1]])

@@ -21,6 +21,8 @@ from leafscope_training.teaching.fitting import PassArrays
 
 PRECISION = 0.92
 """The precision that a taught label must reach. It allows for a few mislabelled photos."""
+_WANTED_PRECISION = 0.95
+"""The precision that is used instead wherever the photos can prove it."""
 _LEAST_PROBABILITY = 0.6
 _FOLDS = 5
 
@@ -68,7 +70,11 @@ def calibrated(manifest: Manifest, scored: Sequence[ScoredPhoto], new: Sequence[
         chances = np.exp([each.log_probabilities for each in evidence])
         guesses = np.take(names, chances.argmax(axis=1))
         confidence = chances.max(axis=1) * np.isin(guesses, truths)
-        least = least_confidence(confidence, guesses == truths, PRECISION, _LEAST_PROBABILITY)
+        wanted, allowed = (
+            least_confidence(confidence, guesses == truths, goal, _LEAST_PROBABILITY)
+            for goal in (_WANTED_PRECISION, PRECISION)
+        )
+        least = allowed if wanted == NEVER else wanted
         earlier = next(iter(network.calibrations.values())).answer_from_by_label
         retaught = [label for label in earlier if label in truths]
         by_label = earlier | dict.fromkeys([*new, *retaught], least)
