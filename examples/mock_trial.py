@@ -3,6 +3,7 @@
 It writes scans/ and plots.csv in the current folder: 4 treatments in 4 blocks, on 3 dates.
 """
 
+import argparse
 import csv
 from pathlib import Path
 
@@ -57,4 +58,5 @@ def draw_trial(disease_left):
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     draw_trial(DISEASE_LEFT)

@@ -1,5 +1,5 @@
 # The shipped classifier: a quick pass, and a deep one for what that cannot settle. Each view is
-# encoded once by a frozen network, so training again without a source takes only a minute.
+# encoded once by a frozen network, so training again without a source takes only minutes.
 format_version: 1
 name: leafscope-classifier
 version: 4

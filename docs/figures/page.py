@@ -16,6 +16,7 @@ def main() -> None:
         page.locator("main").wait_for()
         page.set_input_files("#files", sorted(PHOTOS.iterdir()))
         expect(page.locator("#status")).to_have_text("2 done", timeout=60_000)
+        page.get_by_role("button", name="Lesions", exact=True).click()
         page.get_by_alt_text("lesions in pink").wait_for()
         page.screenshot(path=IMAGES / "page.png")
 

@@ -1,7 +1,7 @@
 """Draws the synthetic photos in examples/photos, and the one that the tests and the image use.
 
-Only leaf.jpg depends on the classifier. It is picked for getting an answer, so it is no evidence
-of accuracy.
+Only leaf.jpg depends on the classifier. It is picked for its high probability, so it is no
+evidence of accuracy.
 """
 
 import numpy as np

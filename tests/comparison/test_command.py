@@ -35,7 +35,10 @@ def test_it_says_which_bundle_is_right_where_a_folder_names_the_label(
 
 def test_a_bundle_does_not_differ_from_itself():
     printed = run("compare", "segmenter", "segmenter", SAMPLE)
-    assert "Answers that changed: 0\nSeverities that moved by over 2 points: 0" in printed
+    assert (
+        "Answers that changed: 0\nSeverities that came, went or moved by over 2 points: 0"
+        in printed
+    )
 
 
 def test_what_cannot_be_compared_is_refused_and_writes_nothing(tmp_path):

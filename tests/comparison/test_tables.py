@@ -39,5 +39,10 @@ def test_one_new_mistake_comes_before_many_gains_and_only_known_labels_are_score
 
 def test_severities_that_moved_or_went_are_listed_by_how_far():
     percents = {"same": (5, 7), "up": (5, 9), "gone": (30, None), "never": (None, None)}
+    percents["faint and gone"] = (0.1, None)
     photos = [ComparedPhoto(k, "", Answer("", a), Answer("", b)) for k, (a, b) in percents.items()]
-    assert [each["photo"] for each in tables.changed_severities(photos)] == ["gone", "up"]
+    assert [each["photo"] for each in tables.changed_severities(photos)] == [
+        "gone",
+        "up",
+        "faint and gone",
+    ]

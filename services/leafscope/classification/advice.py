@@ -43,7 +43,7 @@ def reason_for(
 
     crop = decision.sure_crop.replace("_", " ")
     if decision.doubt == Doubt.UNKNOWN_DISEASE:
-        return f"This is {crop}, and diseased, but no disease that the model knows fits. {_ASK}"
+        return f"This is {crop}, and diseased, but no known disease fits it clearly. {_ASK}"
     if crop:
         sure = f"This is {crop}" + ", and diseased" * decision.sure_diseased
         guess = labels[decision.ranking[0]].display_name

@@ -53,7 +53,9 @@ def compare(
     changed = sum(each.change is not None for each in photos)
     _print_table(f"Answers that changed: {changed}", tables.changed_answers(photos))
     moved = tables.changed_severities(photos)
-    _print_table(f"Severities that moved by over {NOTABLE_POINTS} points: {len(moved)}", moved)
+    _print_table(
+        f"Severities that came, went or moved by over {NOTABLE_POINTS} points: {len(moved)}", moved
+    )
     raise Exit(int(len(photos) < len(found)))
 
 

@@ -62,6 +62,11 @@ class ComparedPhoto:
         return Change.OTHER_ANSWER if self.old.label else Change.NOW_ANSWERED
 
     @property
+    def severity_came_or_went(self) -> bool:
+        """Whether only one of the two models gave a severity."""
+        return (self.old.percent is None) != (self.new.percent is None)
+
+    @property
     def severity_shift(self) -> float:
         """How many points the severity moved. One that came or went counts from zero."""
         return abs((self.new.percent or 0) - (self.old.percent or 0))

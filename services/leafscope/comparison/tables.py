@@ -70,9 +70,9 @@ def changed_answers(photos: Sequence[ComparedPhoto]) -> list[Cells]:
 
 
 def changed_severities(photos: Sequence[ComparedPhoto]) -> list[Cells]:
-    """A row for each photo whose severity moved notably, the largest move first."""
+    """A row for each photo whose severity came, went or moved notably, the largest move first."""
     return [
         {"photo": each.name, "old_percent": each.old.percent, "new_percent": each.new.percent}
         for each in sorted(photos, key=lambda each: -each.severity_shift)
-        if each.severity_shift > NOTABLE_POINTS
+        if each.severity_shift > NOTABLE_POINTS or each.severity_came_or_went
     ]
