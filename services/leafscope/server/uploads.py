@@ -27,10 +27,11 @@ from leafscope.telemetry import metrics
 type Context = grpc.aio.ServicerContext[Any, Any]
 
 _POLL_SECONDS = 0.02
-_TURN_SECONDS = 0.25
+_TURN_SECONDS, _LONG_TURN_SECONDS = 0.25, 1
 _CALM_POLLS = 3000
 _NOTABLE_BYTES = 16_000_000
 _ALWAYS_SPARED = 2
+_BURST = 4
 
 
 def upload_timed_out(limits: Limits) -> DeadlineError:
@@ -96,16 +97,20 @@ class Uploads:
 
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[None]:
-        """Once memory is half used, begin only a few reads at a time.
+        """In a burst of reads, or once memory is half used, begin only a few at a time.
 
         Copying a large message holds up the event loop, and with it the watch, while gRPC goes on
-        filling every read that has begun. A read that is slow gives its turn away.
+        filling every read that has begun. A read that is slow gives its turn away, and does so
+        later when memory is short.
         """
-        if self._memory() < self._baseline + self._limits.growth_bytes / 2:
+        recent = time.monotonic() - _TURN_SECONDS
+        in_burst = sum(began > recent for began in self._began.values()) >= _BURST
+        if not in_burst and self._memory() < self._baseline + self._limits.growth_bytes / 2:
             yield
             return
         await self._turns.acquire()
-        turn = asyncio.create_task(asyncio.sleep(_TURN_SECONDS))
+        is_short = self._memory() > self._baseline + 1.25 * self._limits.growth_bytes
+        turn = asyncio.create_task(asyncio.sleep(_LONG_TURN_SECONDS if is_short else _TURN_SECONDS))
         turn.add_done_callback(lambda _: self._turns.release())
         try:
             yield
@@ -128,7 +133,6 @@ class Uploads:
             line = max(self._baseline + self._limits.growth_bytes, lowest + _NOTABLE_BYTES)
             if memory <= line:
                 continue
-            gc.collect()  # The traceback of a stopped call holds its photo in a cycle.
             _return_freed_memory()
             if (lowest := self._memory()) > line:
                 for read in slow[: len(slow) // 2]:
@@ -152,5 +156,6 @@ class Uploads:
 
 def _return_freed_memory() -> None:
     """Make glibc return freed memory to the system: it would keep gRPC's small upload buffers."""
+    gc.collect()  # The traceback of a stopped or refused call holds its photo in a cycle.
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
