@@ -59,14 +59,16 @@ def test_a_pages_commands_work_in_their_order(page, desk):
 
 def test_curl_and_python_get_a_diagnosis(desk, address, url, client):
     shutil.copy(SAMPLE, "examples/photos/leaf.jpg")
-    label = client.diagnose(SAMPLE).predictions[0].label
+    result = client.diagnose(SAMPLE)
+    label = result.predictions[0].label
     # An external test walks through the page on feedback.
     for words in commands("curl", [page for page in PAGES if page.name != "feedback.md"]):
         words = [word.replace("http://localhost:50080", url) for word in words]
         assert label in subprocess.check_output([*words, "--fail", "--silent"], text=True)
     for code in blocks("python"):
         code = code.replace("localhost:50051", address)
-        assert label in subprocess.check_output([sys.executable, "-c", code], text=True)
+        printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+        assert (result.reason.partition(".")[0] or label) in printed
 
 
 def test_the_sample_files_load(tmp_path):

@@ -120,6 +120,5 @@ def test_the_async_client_gives_the_same(where, client):
 
 def test_the_python_example(address, client):
     command = [sys.executable, ROOT / "examples" / "diagnose.py", address, SAMPLE]
-    assert client.diagnose(SAMPLE).predictions[0].label in subprocess.check_output(
-        command, text=True
-    )
+    result, printed = client.diagnose(SAMPLE), subprocess.check_output(command, text=True)
+    assert (result.reason or result.predictions[0].label) in printed

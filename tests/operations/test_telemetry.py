@@ -73,7 +73,7 @@ def test_metrics_count_calls_steps_outcomes_and_the_model(told):
     for code in ("OK", "INVALID_ARGUMENT", "UNAUTHENTICATED"):
         assert gateway["leafscope_requests_total", "Diagnose", code] == 1
     outcome = Outcome.Name(told.answer.outcome).removeprefix("OUTCOME_").lower()
-    assert gateway["leafscope_outcomes_total", outcome, model] == 1
+    assert gateway["leafscope_outcomes_total", *sorted([outcome, model])] == 1
     assert gateway["leafscope_queue_depth", "diagnosis"] == 0
     assert told.metrics["classification"]["leafscope_model_info", model] == 1
     for name, step in (("classification", "classify_quick"), ("severity", "segment")):

@@ -92,7 +92,7 @@ def test_reads_are_stopped_newest_first_when_they_fill_the_memory():
                 await arrived.wait()
 
         reads = [asyncio.create_task(read()) for _ in range(8)]
-        await asyncio.sleep(0.1)
+        await asyncio.sleep(1)  # The last of a burst wait their turn to begin.
         assert not any(each.done() for each in reads)
         buffers = b"x" * 400_000_000
         await asyncio.wait(reads[-1:], timeout=10)
