@@ -27,7 +27,8 @@ from leafscope.telemetry import metrics
 type Context = grpc.aio.ServicerContext[Any, Any]
 
 _POLL_SECONDS = 0.02
-_TURN_SECONDS, _LONG_TURN_SECONDS = 0.25, 1
+_TURN_SECONDS = 0.25
+_LONG_TURN_SECONDS = 1
 _CALM_POLLS = 3000
 _NOTABLE_BYTES = 16_000_000
 _ALWAYS_SPARED = 2
@@ -109,8 +110,8 @@ class Uploads:
             yield
             return
         await self._turns.acquire()
-        is_short = self._memory() > self._baseline + 1.25 * self._limits.growth_bytes
-        turn = asyncio.create_task(asyncio.sleep(_LONG_TURN_SECONDS if is_short else _TURN_SECONDS))
+        is_tight = self._memory() > self._baseline + 1.25 * self._limits.growth_bytes
+        turn = asyncio.create_task(asyncio.sleep(_LONG_TURN_SECONDS if is_tight else _TURN_SECONDS))
         turn.add_done_callback(lambda _: self._turns.release())
         try:
             yield
