@@ -11,7 +11,7 @@ from tensorflow_serving.apis import model_service_pb2_grpc
 from leafscope.errors import OverloadedError
 from leafscope.execution import calls
 from leafscope.models.tfserving import TFServing
-from leafscope.server.readiness import Readiness
+from leafscope.server.readiness import GroupReadiness, Readiness
 
 
 class Full(model_service_pb2_grpc.ModelServiceServicer):
@@ -44,7 +44,7 @@ def test_a_readiness_call_that_is_refused_for_load_leaves_the_service_ready(full
     answers = iter([lambda: "okra/1", full.client.current])
 
     async def scene():
-        readiness = Readiness(["classification"], lambda: next(answers)())
+        readiness = Readiness(["classification"], lambda: next(answers)(), GroupReadiness(1), 0)
         await readiness._check()
         await readiness._check()
         return readiness.ready

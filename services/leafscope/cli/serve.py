@@ -1,7 +1,12 @@
 """The `leafscope serve` command, which starts a server."""
 
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
@@ -44,12 +49,21 @@ def serve(
     metrics_port: Annotated[
         int | None, _port("metrics-port", "Serve /metrics, /livez and /readyz, in plain HTTP.")
     ] = None,
+    processes: Annotated[
+        int,
+        _option(
+            "processes",
+            "Processes that share the ports, on Linux. More than one helps only a tiny model.",
+            min=1,
+            max=256,
+        ),
+    ] = 1,
     queue: Annotated[int, _option("queue", "Calls that may wait; more are refused.", min=0)] = 256,
     max_upload_mb: Annotated[
         int,
         _option(
             "max-upload-mb",
-            "The largest photo in a call. Give the server twenty times this in memory.",
+            "The largest photo in a call. Give each process twenty times this in memory.",
             min=1,
             max=500,
         ),
@@ -125,6 +139,8 @@ def serve(
         raise SetupError("TF Serving has its own classifier; publish yours with `leafscope export`")
     if mutual_tls and not tls:
         raise SetupError("--mutual-tls needs --tls")
+    if processes > 1 and sys.platform != "linux":
+        raise SetupError("only Linux spreads connections among processes; leave out --processes")
     name = service or "gateway"
     if feedback and name != "gateway":
         raise SetupError(f"give --feedback to the gateway, not to the {name} service")
@@ -134,14 +150,20 @@ def serve(
         settings["port"] = PORTS[name]
     settings["find_leaves"] = service != "classification"
 
-    import uvloop
+    with _shared_metrics() if processes > 1 else nullcontext():
+        from leafscope.server.launch import launch
+        from leafscope.telemetry import logs
 
-    from leafscope.server import process
-    from leafscope.telemetry import logs, traces
+        logs.start_logging(log_level)
+        launch(name, _filled(Backends, settings), _filled(Listening, settings))
 
-    logs.start_logging(log_level)
-    traces.start_tracing(name)
-    uvloop.run(process.serve(name, _filled(Backends, settings), _filled(Listening, settings)))
+
+@contextmanager
+def _shared_metrics() -> Iterator[None]:
+    """Give prometheus_client a folder for several processes' counts. It looks when imported."""
+    with TemporaryDirectory(prefix="leafscope-metrics-") as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        yield
 
 
 def _filled[Group: (Backends, Listening)](kind: type[Group], settings: dict[str, Any]) -> Group:

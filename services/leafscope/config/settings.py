@@ -38,6 +38,11 @@ class Backends:
     find_leaves: bool = True
     """False in a stand-alone classification service, which classifies each photo whole."""
 
+    def runs_here(self, service: str) -> bool:
+        """Whether a service's models run in this process, and not in another server."""
+        is_served = service == "classification" and self.tfserving
+        return not (getattr(self, f"{service}_server") or is_served)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Listening:
@@ -47,6 +52,7 @@ class Listening:
     port: int
     http_port: int
     metrics_port: int | None
+    processes: int
     queue: int
     max_upload_mb: int
     upload_timeout: float

@@ -33,11 +33,11 @@ class Admission:
         self.limits = limits
         self.memory = MemoryPool(limits.decoding_bytes, limits.photo_decoding_bytes)
         self._reserved_bytes = 0
-        metrics.RESERVED_BYTES.labels("calls").set_function(lambda: self._reserved_bytes)
+        self._reserved_gauge = metrics.RESERVED_BYTES.labels("calls")
 
         cores = usable_cores()
         waiting_threads = cores * _WAITING_THREADS_A_CORE
-        if backends.classification_server or backends.severity_server or backends.tfserving:
+        if not (backends.runs_here("classification") and backends.runs_here("severity")):
             self.diagnosis = Workers("diagnosis", waiting_threads, queue)
             # A stream's photo may hold its thread through an outage, so some are kept for calls.
             streamed_at_once = waiting_threads * 3 // 4
@@ -73,10 +73,15 @@ class Admission:
             # No call gets more than half of what is free, so large ones leave room for small ones.
             if size > (self.limits.call_bytes - others) / 2:
                 raise at_capacity()
-            held, self._reserved_bytes = size, others + size
+            self._add_reserved(size - held)
+            held = size
 
         with self.workers_for(method).slot():
             try:
                 yield reserve
             finally:
-                self._reserved_bytes -= held
+                self._add_reserved(-held)
+
+    def _add_reserved(self, size: int) -> None:
+        self._reserved_bytes += size
+        self._reserved_gauge.set(self._reserved_bytes)

@@ -24,8 +24,6 @@ _REGISTER: dict[str, Callable[[Servicer, grpc.aio.Server], None]] = {
     "augmentation": add_AugmentationServiceServicer_to_server,
 }
 _OPTIONS = [
-    # With port reuse, a second server would silently take half of the first one's calls.
-    ("grpc.so_reuseport", 0),
     # A caller looks for new replicas only when a connection ends. Calls on it may still finish.
     ("grpc.max_connection_age_ms", 30_000),
     ("grpc.http2.min_ping_interval_without_data_ms", 1000),
@@ -51,9 +49,16 @@ async def grpc_server(
     address: tuple[str, int],
     tls: ServerTls | None,
     message_bytes: int,
+    *,
+    shares_port: bool,
 ) -> AsyncIterator[int]:
     """Serve the named services, and yield the port. On exit, calls in progress may finish."""
-    options = [*_OPTIONS, ("grpc.max_receive_message_length", message_bytes)]
+    options = [
+        *_OPTIONS,
+        ("grpc.max_receive_message_length", message_bytes),
+        # By gRPC's default, a second server would silently take half of the first one's calls.
+        ("grpc.so_reuseport", int(shares_port)),
+    ]
     server = grpc.aio.server(interceptors=[interceptor], options=options)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     for name in services:

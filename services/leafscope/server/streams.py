@@ -38,7 +38,7 @@ class Streams:
         self._places = asyncio.Semaphore(places)
         self._total_bytes, self._reserved_bytes, self._waiting_bytes = total_bytes, 0, 0
         self._turn, self._released = asyncio.Lock(), asyncio.Event()
-        metrics.RESERVED_BYTES.labels("streams").set_function(lambda: self._reserved_bytes)
+        self._reserved_gauge = metrics.RESERVED_BYTES.labels("streams")
 
     async def reserve(self, size: int) -> None:
         """Wait, in turn, until a request of this size fits. `answer` releases its bytes.
@@ -54,6 +54,7 @@ class Streams:
                     self._released.clear()
                     await self._released.wait()
                 self._reserved_bytes += size
+                self._reserved_gauge.inc(size)
         finally:
             self._waiting_bytes -= size
 
@@ -96,4 +97,5 @@ class Streams:
 
     def _release(self, size: int) -> None:
         self._reserved_bytes -= size
+        self._reserved_gauge.dec(size)
         self._released.set()

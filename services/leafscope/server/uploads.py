@@ -57,7 +57,6 @@ class Uploads:
         self._calm_memory = deque([self._baseline], _CALM_POLLS)
         self._turns = asyncio.Semaphore(usable_cores())
         self._watching = asyncio.create_task(self._watch())
-        metrics.UPLOADS.set_function(lambda: len(self._began))
 
     @asynccontextmanager
     async def under_way(self, *, timed: bool) -> AsyncIterator[None]:
@@ -74,7 +73,8 @@ class Uploads:
                 self._began[stopped] = time.monotonic()
                 self._reading.set()
                 try:
-                    yield
+                    with metrics.UPLOADS.track_inprogress():
+                        yield
                 finally:
                     self._began.pop(stopped, None)
         except TimeoutError:

@@ -34,8 +34,8 @@ class Workers:
         self._threads, self._slots = threads, threads + queue
         self._slots_taken = self._jobs = 0
         self._usual_seconds = 0.0
-        metrics.QUEUE_DEPTH.labels(name).set_function(lambda: max(self._jobs - threads, 0))
-        metrics.ADMITTED_CALLS.labels(name).set_function(lambda: self._slots_taken)
+        self._depth_gauge = metrics.QUEUE_DEPTH.labels(name)
+        self._admitted_gauge = metrics.ADMITTED_CALLS.labels(name)
 
     @contextmanager
     def slot(self) -> Iterator[None]:
@@ -44,7 +44,8 @@ class Workers:
             raise at_capacity()
         self._slots_taken += 1
         try:
-            yield
+            with self._admitted_gauge.track_inprogress():
+                yield
         finally:
             self._slots_taken -= 1
 
@@ -66,7 +67,7 @@ class Workers:
 
         queued = time.monotonic()
         job = self._pool.submit(contextvars.copy_context().run, timed)
-        self._jobs += 1
+        self._add_jobs(1)
         try:
             return await asyncio.wrap_future(job)
         except asyncio.CancelledError:
@@ -75,7 +76,7 @@ class Workers:
                 await asyncio.gather(asyncio.wrap_future(job), return_exceptions=True)
             raise
         finally:
-            self._jobs -= 1
+            self._add_jobs(-1)
 
     async def iterate[Request, Response](
         self, handler: Callable[[Request], Iterator[Response]], request: Request
@@ -84,6 +85,10 @@ class Workers:
         responses = handler(request)
         while (response := await self.run(lambda _: next(responses, None), request)) is not None:
             yield response
+
+    def _add_jobs(self, count: int) -> None:
+        self._jobs += count
+        self._depth_gauge.set(max(self._jobs - self._threads, 0))
 
     def _would_answer_too_late(self) -> bool:
         if (waiting := self._jobs - self._threads) < 0:

@@ -9,7 +9,6 @@ import uvicorn
 from starlette.applications import Starlette
 
 from leafscope.config.settings import DRAIN_SECONDS
-from leafscope.errors import SetupError
 from leafscope.security.tls import ServerTls
 
 _PARTING_SECONDS = 1
@@ -48,22 +47,9 @@ class _Server(uvicorn.Server):
 
 @asynccontextmanager
 async def http_server(
-    app: Starlette, address: tuple[str, int], option: str, tls: ServerTls | None = None
+    app: Starlette, listener: socket.socket, tls: ServerTls | None = None
 ) -> AsyncIterator[int]:
-    """Serve an application, and yield the port. On exit, calls in progress may finish.
-
-    `option` is the command-line option that the error names if the port is taken.
-    """
-    host, port = address
-    if host == "[::]" and not socket.has_dualstack_ipv6():  # As gRPC does where IPv6 is off.
-        host = "0.0.0.0"
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server(
-            (host.strip("[]"), port), family=family, dualstack_ipv6=host == "[::]"
-        )
-    except OSError as error:
-        raise SetupError(f"cannot listen on {host}:{port}; choose another {option}") from error
+    """Serve an application, and yield the port. On exit, calls in progress may finish."""
     # Without this, a small answer waits 40 ms for the acknowledgement of its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
