@@ -10,10 +10,12 @@ from leafscope.client import AsyncClient, Client, InvalidInputError, SetupError
 from processes import server
 
 
-def test_feedback_is_off_unless_it_is_asked_for(address):
+def test_feedback_is_off_unless_it_is_asked_for(address, url):
     with pytest.raises(SetupError) as caught:
         Client(address).send_feedback(SAMPLE, "okra/rust")
     assert caught.value.reason == "FEEDBACK_OFF"
+    reply = post(url, "feedback", SAMPLE.read_bytes(), label="okra/rust")
+    assert (reply.status_code, reply.json()["error"]["reason"]) == (501, "FEEDBACK_OFF")
 
 
 def test_each_way_of_calling_files_the_photo_and_logs_no_name(tmp_path):

@@ -150,7 +150,8 @@ def _refuse_other_sites(request: Request) -> None:
 
 
 def _refusal(image_id: str, error: LeafscopeError) -> Response:
-    response = _json(refusal(image_id, error), _HTTP_STATUSES.get(error.code, 500))
+    status = 501 if error.reason == "FEEDBACK_OFF" else _HTTP_STATUSES.get(error.code, 500)
+    response = _json(refusal(image_id, error), status)
     if isinstance(error, UnauthenticatedError):  # For "Basic", a browser would open its own box.
         response.headers["WWW-Authenticate"] = "Bearer"
     if isinstance(error, DeadlineError):  # Only an upload times out, and it may never finish.
