@@ -4,6 +4,9 @@ AGAINST ?= main
 
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# uv installs several times as fast as pip, but does not read pip's index or timeout by itself.
+WITH_PIP_SETTINGS = env UV_SYSTEM_CERTS=1 $$($(BIN)/python -m pip config list | tr -d "'" | sed -n \
+	-e 's/^[^.]*\.index-url=/UV_DEFAULT_INDEX=/p' -e 's/^[^.]*\.default-timeout=/UV_HTTP_TIMEOUT=/p')
 BUNDLED := services/leafscope/models/bundled
 NEED_DATA = $(or $(DATA),$(error give the data folder, as in: make $@ DATA=path/to/data))
 PROTOC = PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -Iprotos \
@@ -11,7 +14,10 @@ PROTOC = PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -Iprotos \
 	--descriptor_set_out=$(1)/leafscope/v1/api.binpb --include_source_info \
 	protos/leafscope/v1/*.proto
 
-.PHONY: demo test lint breaking test-external test-ray test-cluster protos references constraints \
+# The tests start over a hundred processes, and each would compile its modules again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test pytest lint breaking test-external test-ray test-cluster protos references constraints \
 	encoder finder classifier segmenter generator comparison dcnn stages new-crop figures \
 	bench bench-augmentation bench-ablation bench-search bench-pipeline bench-overload bench-soak \
 	bench-peer bench-stacks bench-features bench-machine \
@@ -23,8 +29,12 @@ demo: $(VENV)/.base
 	$(if $(value PHOTO),,$(BIN)/leafscope severity examples/photos/sheet.jpg --overlay overlays)
 	$(BIN)/leafscope diagnose --overlay overlays -- "$$LEAFSCOPE_DEMO_PHOTO"
 
-test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+test: $(VENV)/.dev
+	@$(MAKE) --no-print-directory --jobs 2 lint pytest
+
+# By default, the files with the fewest tests would come last, and those are the slowest.
+pytest: $(VENV)/.dev
+	$(WITH_PIP_SETTINGS) $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -125,5 +135,7 @@ $(VENV)/.base: pyproject.toml constraints.txt | $(BIN)/python
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) -e '.[train,tfserving,dev]'
+	$(INSTALL) uv
+	$(WITH_PIP_SETTINGS) $(BIN)/uv pip install --quiet --python $(BIN)/python -c constraints.txt \
+		-e '.[train,tfserving,dev]'
 	@touch $@ $(VENV)/.base
