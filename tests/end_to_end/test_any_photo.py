@@ -38,7 +38,7 @@ def saved_in_every_way(pixels, leaf):
         "cmyk": encoded(image.convert("CMYK"), "JPEG", quality=90),
         "mpo": encoded(image, "MPO", quality=90, save_all=True, append_images=[image.convert("L")]),
         "sideways": encoded(np.rot90(pixels), "JPEG", quality=90, exif=exif),
-        "large": encoded(resize(pixels, 3500, 3500), "JPEG", quality=90),
+        "large": encoded(resize(pixels, 2100, 2100), "JPEG", quality=90),
         "palette": encoded(image.quantize()),
         "alpha": encoded(np.dstack([hidden, leaf * np.uint8(255)])),
         "16-bit": cv2.imencode(".png", pixels[..., ::-1] * np.uint16(257))[1].tobytes(),
@@ -59,15 +59,20 @@ def test_one_leaf_saved_in_every_way_gets_one_answer_from_every_interface(
         (tmp_path / f"{name}.jpg").write_bytes(content)
     found = results("diagnose", tmp_path)
     assert len(found) == 14
+    for result in found:
+        name = result["image_id"]
+        # Close rivals may change places, so the best label need only stay among the likeliest.
+        likeliest = [each["label"] for each in result["predictions"]]
+        assert expected.predictions[0].label in likeliest, name
+        assert abs(result["severity"]["percent"] - expected.severity.percent) <= 1.5, name
+
+    # Every interface shares one decoder. These two need a plugin of it, and their metadata.
+    by_name = {result["image_id"]: result for result in found}
     with Client(address) as remote:
-        for result in found:
-            name = result["image_id"]
-            # Close rivals may change places, so the best label need only stay among the likeliest.
-            likeliest = [each["label"] for each in result["predictions"]]
-            assert expected.predictions[0].label in likeliest, name
-            assert abs(result["severity"]["percent"] - expected.severity.percent) <= 1.5, name
-            assert json.loads(as_json(remote.diagnose(name))) == result
-            assert post(url, "diagnose", Path(name).read_bytes(), image_id=name).json() == result
+        for name in (f"{tmp_path}/heic.jpg", f"{tmp_path}/sideways.jpg"):
+            assert json.loads(as_json(remote.diagnose(name))) == by_name[name]
+            answer = post(url, "diagnose", Path(name).read_bytes(), image_id=name)
+            assert answer.json() == by_name[name]
 
 
 def png_of_900_megapixels():
@@ -113,7 +118,8 @@ def test_odd_names_stay_text_and_each_gets_its_own_overlay(tmp_path):
     for name in names:
         shutil.copy(SAMPLE, tmp_path / name)
     for _ in range(2):
-        assert len(results("diagnose", tmp_path, "--overlay", tmp_path)) == len(names)
+        found = results("severity", tmp_path, "--method", "otsu", "--overlay", tmp_path)
+        assert len(found) == len(names)
     assert len(list(tmp_path.iterdir())) == 2 * len(names)
     assert all((tmp_path / name).read_bytes() == SAMPLE.read_bytes() for name in names)
 

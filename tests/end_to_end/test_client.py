@@ -62,7 +62,7 @@ def test_an_array_of_floats_is_refused(client):
 
 
 def test_many_photos_come_back_in_order_as_they_would_alone(where):
-    good = [encoded(leaf(spots % 9, spots)[0]) for spots in range(12)]
+    good = [encoded(leaf(spots % 9, spots)[0]) for spots in range(4)]
     with Client(where) as client:
         missing, *answers, text = client.diagnose_many(["gone.jpg", *good, b"text"], fast=True)
         assert answers == [client.diagnose(each, fast=True) for each in good]

@@ -23,15 +23,17 @@ except SetupError as error:
 """
 
 
+def uv(*arguments):
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True)
+
+
 def installed(project, tmp_path):
     """The Python of a new environment that holds only the project's wheel and what it needs."""
     python = tmp_path / "venv" / "bin" / "python"
-    pip = [sys.executable, "-m", "pip", "--quiet"]
-    subprocess.run([*pip, "wheel", "--no-deps", "-w", tmp_path, project], check=True)
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
+    uv("build", "--wheel", "--python", sys.executable, "--out-dir", tmp_path, project)
+    uv("venv", "--python", sys.executable, tmp_path / "venv")
     (wheel,) = tmp_path.glob("*.whl")
-    install = ["install", "--no-compile", "-c", ROOT / "constraints.txt", wheel]
-    subprocess.run([*pip, "--python", python, *install], check=True)
+    uv("pip", "install", "--python", python, "-c", ROOT / "constraints.txt", wheel)
     return python
 
 

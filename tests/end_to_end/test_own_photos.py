@@ -87,8 +87,7 @@ def test_the_papers_recipe_trains_and_serves(work):
     recipe, out = ROOT / "recipes" / "dcnn.yaml", work / "paper"
     printed = run("train", recipe, "--data", work / "photos", "--out", out, "--epochs", 1)
     assert "will answer nothing" in printed
-    with server("--classifier", out / "bundle") as process, Client(process.address) as client:
-        diagnosis = client.diagnose(next(work.glob("photos/*/*.png")))
+    diagnosis = Client(classifier=out / "bundle").diagnose(next(work.glob("photos/*/*.png")))
     assert (diagnosis.model, diagnosis.outcome) == ("dcnn/1", Outcome.OUTCOME_UNCERTAIN)
 
 

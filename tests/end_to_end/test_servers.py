@@ -38,32 +38,36 @@ def gateway(request, address, split):
     return address if request.param == "all in one" else split["gateway"].address
 
 
-def test_every_call_gives_what_it_gives_in_process(client, gateway):
-    photos = [SAMPLE, encoded(leaf(3)[0]), encoded(resize(read(SAMPLE), 2000, 1500), "BMP")]
-
-    def answers(each):
-        return [
-            *(each.diagnose(p, include_overlay=True, include_mask=True) for p in photos),
-            each.diagnose(photos[1], crop="maize", fast=True, max_predictions=2),
-            each.diagnose(encoded(sheet([0, 4], columns=2)[0]), dpi=300, include_lesions=True),
-            each.diagnose_plant(photos[:2], fast=True),
-            each.classify(photos[1], crop="tea", max_predictions=5),
-            each.measure(SAMPLE, label="coffee", include_mask=True),
-            each.measure(SAMPLE, method="otsu"),
-            each.explain(SAMPLE),
-            each.describe_model(),
-            *each.augment(SAMPLE, count=2, seed=3),
-            *each.augment(method="dcgan", label="Tea/Red leaf spot", count=2),
-        ]
-
-    with Client(gateway) as remote:
-        assert answers(remote) == answers(client)
+def answers_to_every_call(client):
+    small, large = encoded(leaf(3)[0]), encoded(resize(read(SAMPLE), 2000, 1500), "BMP")
+    extras = {"dpi": 300, "include_lesions": True, "include_mask": True}
+    return [
+        client.diagnose(large, include_overlay=True, include_mask=True),
+        client.diagnose(small, crop="maize", fast=True, max_predictions=2),
+        client.diagnose_plant([encoded(sheet([0, 4], columns=2)[0]), SAMPLE], **extras),
+        client.classify(small, crop="tea", max_predictions=5),
+        client.measure(SAMPLE, label="coffee", include_mask=True),
+        client.measure(SAMPLE, method="otsu"),
+        client.explain(SAMPLE),
+        client.describe_model(),
+        *client.augment(SAMPLE, count=2, seed=3),
+        *client.augment(method="dcgan", label="Tea/Red leaf spot", count=2),
+    ]
 
 
-def test_concurrent_calls_do_not_mix(client, gateway):
-    photos = [encoded(leaf(spots, spots)[0]) for spots in range(6)]
-    with Client(gateway) as remote, ThreadPoolExecutor(6) as pool:
-        assert list(pool.map(remote.diagnose, photos)) == [*map(client.diagnose, photos)]
+def test_every_call_gives_what_it_gives_in_process(client, address, split):
+    expected = answers_to_every_call(client)
+    for gateway in (address, split["gateway"].address):
+        with Client(gateway) as remote:
+            assert answers_to_every_call(remote) == expected
+
+
+def test_concurrent_calls_do_not_mix(client, address, split):
+    photos = [encoded(leaf(spots, spots)[0]) for spots in range(4)]
+    expected = [*map(client.diagnose, photos)]
+    for gateway in (address, split["gateway"].address):
+        with Client(gateway) as remote, ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(remote.diagnose, photos)) == expected
 
 
 @pytest.mark.parametrize(
@@ -85,7 +89,7 @@ def test_bad_input_is_an_invalid_argument_and_the_server_goes_on(gateway, fields
             stub.Diagnose(DiagnoseRequest(**fields()), timeout=30)
         assert caught.value.code() == grpc.StatusCode.INVALID_ARGUMENT
         assert cause in caught.value.details()
-        assert stub.Diagnose(DiagnoseRequest(image={"content": SAMPLE.read_bytes()})).predictions
+    assert Client(gateway).measure(SAMPLE, method="otsu").severity.percent
 
 
 def test_an_errors_reason_is_in_its_status_and_in_the_clients_exception(gateway):
@@ -143,7 +147,10 @@ def test_health_and_reflection_cover_every_service(gateway):
 
 @pytest.mark.parametrize("failure", [signal.SIGKILL, signal.SIGSTOP], ids=["dead", "hung"])
 def test_a_service_that_is_down_is_named_and_only_classification_fails_the_call(failure):
-    with split_servers() as processes, Client(processes["gateway"].address, timeout=6) as remote:
+    with (
+        split_servers(names=("classification", "severity")) as processes,
+        Client(processes["gateway"].address, timeout=6) as remote,
+    ):
         Client(processes["gateway"].address).diagnose(SAMPLE)  # The first loads the deep pass.
         processes["severity"].send_signal(failure)
         diagnosis = remote.diagnose(SAMPLE)

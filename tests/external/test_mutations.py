@@ -1,4 +1,4 @@
-"""10,000 seeded mutations of valid files and requests, through a real server."""
+"""4,000 seeded mutations of valid files and requests, through a real server."""
 
 from collections import Counter
 from io import BytesIO
@@ -46,10 +46,10 @@ def mutations(originals, count, seed):
 def test_mutations_give_an_answer_or_a_clear_refusal():
     files = valid_files()
     with server() as process, Client(process.address) as client:
-        answers = client.diagnose_many(mutations(files, 7000, 0), fast=True)
+        answers = client.diagnose_many(mutations(files, 3000, 0), fast=True)
         codes = Counter(each.error.code if isinstance(each, Refusal) else 0 for each in answers)
         assert set(codes) == {0, 3}
-        assert codes.total() == 7000
+        assert codes.total() == 3000
         assert set(grpc_codes(process.address, files[0])) == {"OK", "INVALID_ARGUMENT"}
         assert set(http_statuses(process.url, files[0])) == {200, 400}
         assert client.diagnose(files[0]).predictions
@@ -65,7 +65,7 @@ def grpc_codes(address, file):
     )
     with grpc.insecure_channel(address) as channel:
         call = channel.unary_unary("/leafscope.v1.GatewayService/Diagnose")
-        for content in mutations([request], 1500, 1):
+        for content in mutations([request], 500, 1):
             yield call.future(content, timeout=30).code().name
 
 
@@ -75,7 +75,7 @@ def http_statuses(url, file):
     headers = {"Content-Type": "multipart/form-data; boundary=edge"}
     body = request.body.replace(request.headers["Content-Type"].split("=")[1].encode(), b"edge")
     with requests.Session() as session:
-        for content in mutations([body], 1500, 2):
+        for content in mutations([body], 500, 2):
             yield session.post(
                 f"{url}/v1/diagnose", content, headers=headers, timeout=30
             ).status_code

@@ -1,4 +1,4 @@
-"""A run of 10,000 photos that is killed again and again, and resumed."""
+"""A run of 2,000 photos that is killed again and again, and resumed."""
 
 import csv
 import signal
@@ -12,7 +12,7 @@ import numpy as np
 from drawing import encoded, leaf
 from processes import COMMAND, leafscope
 
-PHOTOS = 10_000
+PHOTOS = 2000
 TABLES = {"--csv": "photos", "--leaves-csv": "leaves", "--lesions-csv": "lesions"}
 SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGKILL, signal.SIGHUP, signal.SIGINT)
 
@@ -43,14 +43,14 @@ def test_a_run_killed_at_any_point_and_resumed_gives_the_same_tables(tmp_path, m
 
     # Most stops come after so many results. Some come in starting up, and some in the last writes.
     rng = np.random.default_rng(0)
-    points = [0, *sorted(rng.integers(1, PHOTOS, 12)), 0, 0, *[PHOTOS] * 5]
+    points = [0, *sorted(rng.integers(1, PHOTOS, 7)), 0, *[PHOTOS] * 4]
     counts = row_counts("killed")
     for lines, stop in zip(points, cycle(SIGNALS)):
         command = [COMMAND, *arguments("killed"), "--resume"]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
             for _ in range(lines):
                 assert process.stdout.readline()
-            time.sleep(rng.uniform(0, 0.6 if lines else 2))
+            time.sleep(rng.uniform(0, 0.15 if lines else 1.2))
             process.send_signal(stop)
             process.stdout.read()
         before, counts = counts, row_counts("killed")

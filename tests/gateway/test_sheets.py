@@ -7,8 +7,7 @@ import pytest
 from PIL import Image
 
 from drawing import SAMPLE, encoded, percent_of, sheet
-from leafscope.client import Client, InvalidInputError, Outcome
-from processes import split_servers
+from leafscope.client import InvalidInputError, Outcome
 
 SPOTS = (0, 8, 3, 5, 0, 2)
 PIXELS, MASKS = sheet(SPOTS)
@@ -90,14 +89,3 @@ def test_copies_of_one_photo_are_no_more_evidence_than_it_is(client):
 def test_one_plant_takes_one_to_ten_photos(client, count):
     with pytest.raises(InvalidInputError, match="from 1 to 10 photos"):
         client.diagnose_plant([SAMPLE] * count)
-
-
-def test_split_services_give_the_answers_of_one_process(client):
-    photos = [encoded(PIXELS[:256]), SAMPLE]
-    options = {"dpi": 300, "include_lesions": True, "include_mask": True}
-    with split_servers(names=("classification", "severity")) as servers:
-        remote = Client(servers["gateway"].address)
-        assert remote.diagnose_plant(photos, **options) == client.diagnose_plant(photos, **options)
-        assert remote.measure(photos[0], label="coffee") == client.measure(
-            photos[0], label="coffee"
-        )

@@ -37,17 +37,12 @@ def test_a_full_queue_sheds_and_sigterm_lets_the_admitted_calls_finish():
 
 
 def test_busy_streams_are_never_shed_and_leave_room_for_calls():
-    def photos():
-        while not enough.is_set():
-            yield SAMPLE
-
-    enough = threading.Event()
+    photos = [SAMPLE] * (2 * usable_cores() + 1)
     with server("--queue", 0) as process, Client(process.address) as remote:
-        streams = [remote.diagnose_many(photos(), fast=True) for _ in range(4)]
+        streams = [remote.diagnose_many(photos, fast=True) for _ in range(4)]
         assert all(next(stream).predictions for stream in streams)
         assert all(remote.diagnose(SAMPLE, fast=True).predictions for _ in range(3))
-        enough.set()
-        assert all(answer.predictions for answer in streams[0])
+        assert all(answer.predictions for stream in streams for answer in stream)
 
 
 @pytest.mark.parametrize(("timeout", "refused"), [(5, True), (60, False), (None, False)])

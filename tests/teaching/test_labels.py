@@ -20,6 +20,8 @@ SPOTS = {"Healthy": 0, "Leaf spot": 6}
 WITHOUT_TENSORFLOW = """
 import sys
 sys.modules.update(tensorflow=None, keras=None)
+from leafscope_training.teaching import encoding
+encoding._MOST_FOR_A_PHOTO = 2  # One cut-out and one frame are enough for these drawings.
 from leafscope.cli.main import app
 app()
 """

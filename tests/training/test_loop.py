@@ -34,7 +34,8 @@ def test_polish_follows_the_same_main_epochs_with_its_own_examples_and_rate(tmp_
 )
 def test_it_learns(tmp_path, optimizer, policy):
     rate = 0.2 if optimizer == "adamw" else 0.05
-    _, weights = fit(tmp_path, policy=policy, optimizer=optimizer, learning_rate=rate, epochs=15)
+    settings = {"optimizer": optimizer, "learning_rate": rate, "epochs": 2}
+    _, weights = fit(tmp_path, policy=policy, examples=Sums(360), **settings)
     assert weights == pytest.approx([1, 1, 1], abs=0.05)
 
 

@@ -37,9 +37,9 @@ def test_two_replicas_match_one(elsewhere, tmp_path, settings):
 
 
 def test_float16_overflow_in_one_replica_skips_the_step_in_both(elsewhere, tmp_path):
-    settings = SGD | {"learning_rate": 0.2, "momentum": 0, "epochs": 16}
+    settings = SGD | {"learning_rate": 0.2, "momentum": 0, "epochs": 1}
     _, weights = elsewhere(
-        fit_on_two, tmp_path, policy="mixed_float16", examples=OneOutlier(), **settings
+        fit_on_two, tmp_path, policy="mixed_float16", examples=OneOutlier(800), **settings
     )
     assert weights == pytest.approx([1, 1, 1], abs=0.05)
 

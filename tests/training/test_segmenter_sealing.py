@@ -6,7 +6,9 @@ import pytest
 from drawing import leaf, saved
 from leafscope.errors import SetupError
 from leafscope_training.launch.run import train
+from leafscope_training.networks import unet
 from leafscope_training.recipes.recipe import Recipe
+from leafscope_training.segmentation import calibration
 
 
 def recipe(**changes):
@@ -33,14 +35,19 @@ def test_too_few_validation_masks_are_refused_before_training(tmp_path, val, val
     assert not (tmp_path / "out").exists()
 
 
-def test_a_segmenter_that_learnt_nothing_is_not_sealed(tmp_path):
-    with pytest.raises(SetupError, match="does not work"):
-        train(recipe(learning_rate=1e-9), masked_leaves(tmp_path, 5), tmp_path / "out")
+def test_it_is_sealed_with_its_thresholds_and_figures_only_if_it_finds_the_lesions(
+    tmp_path, monkeypatch
+):
+    """Training is slow, so the second run goes on from the first one's last checkpoint."""
+    monkeypatch.setattr(unet, "_WIDTHS", (16,))  # One level is enough for drawn spots.
+    job = recipe(epochs=8, learning_rate=0.03), masked_leaves(tmp_path, 5), tmp_path / "out"
+    with monkeypatch.context() as patched:
+        blind = calibration.THRESHOLDS.model_copy(update={"lesion_centre": 1e3})
+        patched.setattr(calibration, "THRESHOLDS", blind)
+        with pytest.raises(SetupError, match=r"does not work.*Dice score of 0\.00"):
+            train(*job)
     assert not (tmp_path / "out" / "bundle").exists()
 
-
-def test_one_that_works_is_sealed_with_its_thresholds_and_figures(tmp_path):
-    learning = recipe(epochs=20, learning_rate=0.004)
-    manifest = train(learning, masked_leaves(tmp_path, 5), tmp_path / "out").manifest
+    manifest = train(*job).manifest
     assert manifest.figures["lesion_dice"] > 0.7
     assert manifest.thresholds["interval_padding"] < 1
