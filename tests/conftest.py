@@ -4,11 +4,12 @@ import pytest
 from hypothesis import settings
 
 from leafscope.client import Client
-from leafscope.config.libraries import configure_libraries
+from leafscope.config.libraries import allow_large_photos, configure_libraries
 from processes import server
 from sure_classifier import sure_classifier
 
 configure_libraries()
+allow_large_photos()
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

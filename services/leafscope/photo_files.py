@@ -8,6 +8,9 @@ from leafscope.errors import InvalidInputError
 MAX_BYTES = 500_000_000
 """The largest photo file. An uncompressed A4 scan at 1200 dpi has 418 MB."""
 
+MAX_PIXELS = 400_000_000
+"""The largest photo. Even a JPEG that is decoded at an eighth of its size is read to its end."""
+
 
 def printable(path: str | os.PathLike[str]) -> str:
     """A path as valid text; the file system allows names that are not."""

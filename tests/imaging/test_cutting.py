@@ -79,8 +79,17 @@ def test_a_jpeg_that_stores_its_channels_apart_costs_as_much_as_a_progressive_on
     assert memory_needed(one_channel_first) == memory_needed(progressive)
 
 
-def test_a_photo_that_would_take_too_long_is_refused():
-    with pytest.raises(InvalidInputError, match="over 400 megapixels"):
+@pytest.mark.parametrize(
+    ("hosts_limit", "advice"),
+    [
+        (200_000_000, "over 400 megapixels; save it with fewer$"),
+        (None, "over 400 megapixels; save it with fewer$"),
+        (50_000_000, "over 100 megapixels; .* or raise PIL.Image.MAX_IMAGE_PIXELS"),
+    ],
+)
+def test_a_photo_past_our_pixel_limit_or_the_hosts_is_refused(monkeypatch, hosts_limit, advice):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", hosts_limit)
+    with pytest.raises(InvalidInputError, match=advice):
         open_photo(jpeg_header(60_000, 60_000))
 
 

@@ -11,6 +11,7 @@ import ray
 from ray import tune
 from rich.progress import Progress
 
+from leafscope.config.libraries import allow_large_photos
 from leafscope.errors import LeafscopeError
 from leafscope_training.engine import devices
 from leafscope_training.engine.checkpoints import FolderCheckpoints
@@ -26,6 +27,7 @@ def train_trial(config: dict[str, Any], job: PassJob, folder: Path, threads: int
     TensorFlow use every core.
     """
     progress, scores = Progress(disable=True), []
+    allow_large_photos()
     devices.limit_threads(threads)
     keras.backend.clear_session()  # The process is reused, which spares starting TensorFlow.
     try:

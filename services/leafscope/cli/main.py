@@ -14,7 +14,7 @@ import typer
 from typer.core import TyperGroup
 
 from leafscope.cli import augment, compare, photos, resources, serve, survey
-from leafscope.config.libraries import configure_libraries
+from leafscope.config.libraries import allow_large_photos, configure_libraries
 from leafscope.errors import InvalidInputError, LeafscopeError, SetupError
 
 _OWN_COMMANDS = (
@@ -84,6 +84,7 @@ def _options(
     configure_libraries()
     if context.invoked_subcommand in [command.__name__ for command in _OWN_COMMANDS]:
         resources.prepare()
+    allow_large_photos()
 
 
 for _command in _OWN_COMMANDS:

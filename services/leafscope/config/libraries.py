@@ -1,9 +1,13 @@
-"""Default settings that TensorFlow, Ray and Hugging Face read from the environment on import.
+"""Process-wide settings of TensorFlow, Ray, Hugging Face and Pillow.
 
-Importing Leafscope changes no environment variable. The `leafscope` command applies these.
+Importing Leafscope changes none of them. Only processes of its own apply them: the `leafscope`
+command and its Ray workers.
 """
 
 import os
+import warnings
+
+from leafscope.photo_files import MAX_PIXELS
 
 LIBRARY_DEFAULTS = {
     "TF_ENABLE_ONEDNN_OPTS": "1",  # It trains half again as fast on a CPU.
@@ -14,6 +18,17 @@ LIBRARY_DEFAULTS = {
 
 
 def configure_libraries() -> None:
-    """Set those of the defaults that the user has not. Call it before importing the libraries."""
+    """Set the libraries' environment variables, unless the user has. Imports read them."""
     for name, value in LIBRARY_DEFAULTS.items():
         os.environ.setdefault(name, value)
+
+
+def allow_large_photos() -> None:
+    """Raise Pillow's pixel limit to Leafscope's own. Its default refuses a 200-megapixel photo.
+
+    Decoding stays bounded: `imaging/costs.py` limits the memory that it really takes.
+    """
+    from PIL import Image
+
+    Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns past this, and refuses twice as many.
+    warnings.simplefilter("ignore", Image.DecompressionBombWarning)

@@ -4,17 +4,16 @@ import math
 import os
 
 from PIL.ExifTags import Base as Tag
+from PIL.Image import DecompressionBombError
 from PIL.ImageFile import ImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.TiffImagePlugin import TiffImageFile
 
 from leafscope.errors import InvalidInputError
+from leafscope.photo_files import MAX_PIXELS
 
 MAX_MEMORY = 1_500_000_000
 """The most bytes that decoding one photo may take, unless the caller sets a lower limit."""
-
-MAX_PIXELS = 400_000_000
-"""Limits the time: even a JPEG that is decoded at an eighth of its size is read to its end."""
 
 # Pillow holds four bytes for a pixel, and as many again while it turns or converts the picture.
 _PILLOW_BYTES = 8
@@ -29,13 +28,11 @@ def affordable_reductions(image: ImageFile, name: str, memory_limit: int) -> dic
     """The factors by which the photo can be shrunk as it is decoded, each with its cost in bytes.
 
     Only a JPEG has any factor but 1. A photo that cannot be decoded within the limits is refused.
+    Call it within `explaining_failures`, which words the refusal of too many pixels.
     """
     megapixels = f"{image.width * image.height / 1e6:.0f} megapixels"
     if image.width * image.height > MAX_PIXELS:
-        raise InvalidInputError(
-            f"{name} is too large: {megapixels}, over the limit of {MAX_PIXELS // 10**6}; "
-            "save it smaller"
-        )
+        raise DecompressionBombError(megapixels)
     costs = _jpeg_costs(image) if isinstance(image, JpegImageFile) else {1: _full_cost(image)}
     if (least := min(costs.values())) > memory_limit:
         raise InvalidInputError(

@@ -1,6 +1,5 @@
 """Recognises a photo's file format by its content, and explains why a file cannot be decoded."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -17,14 +16,9 @@ from PIL.WebPImagePlugin import WebPImageFile
 
 from leafscope.errors import InvalidInputError
 from leafscope.imaging.colour import HdrError
-from leafscope.imaging.costs import MAX_PIXELS
+from leafscope.photo_files import MAX_PIXELS
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-
-# Pillow judges a photo by its nominal size. `costs` limits what decoding really takes.
-# Pillow refuses twice this number, and by default would refuse a phone's 200 megapixels.
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
-warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 _READERS = (
     JpegImageFile,
@@ -66,9 +60,7 @@ def explaining_failures(name: str) -> Iterator[None]:
     except InvalidInputError:
         raise
     except Image.DecompressionBombError as error:
-        raise InvalidInputError(
-            f"{name} is too large: it has over {MAX_PIXELS // 10**6} megapixels; save it with fewer"
-        ) from error
+        raise InvalidInputError(f"{name} is too large: {_pixel_limit_advice()}") from error
     except MemoryError as error:
         raise InvalidInputError(
             f"{name} is too large to decode; save it with fewer megapixels, or as a JPEG"
@@ -79,3 +71,10 @@ def explaining_failures(name: str) -> Iterator[None]:
         ) from error
     except Exception as error:  # Each codec fails on damaged bytes with exceptions of its own.
         raise InvalidInputError(f"{name} is cut short or damaged; copy or save it again") from error
+
+
+def _pixel_limit_advice() -> str:
+    """Name the lower of Leafscope's limit and Pillow's, which the host program sets."""
+    limit = min(MAX_PIXELS, 2 * (Image.MAX_IMAGE_PIXELS or MAX_PIXELS))
+    raising = ", or raise PIL.Image.MAX_IMAGE_PIXELS" if limit < MAX_PIXELS else ""
+    return f"it has over {limit // 10**6} megapixels; save it with fewer{raising}"

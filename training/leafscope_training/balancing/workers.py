@@ -10,6 +10,7 @@ from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_rand
 
 from leafscope.augmentation.limits import SLOWEST_SECONDS
 from leafscope.client import Client, OverloadedError
+from leafscope.config.libraries import allow_large_photos
 from leafscope.errors import LeafscopeError
 from leafscope.storage.outputs import atomic_write
 from leafscope.v1.augmentation_pb2 import AugmentResponse
@@ -42,6 +43,7 @@ class AugmentWorker:
     """A Ray actor that makes synthetic photos and saves each one atomically."""
 
     def __init__(self, augmentation: AugmentSettings) -> None:
+        allow_large_photos()
         self._how, self._client = augmentation, augmentation.client()
 
     @retry(

@@ -16,6 +16,7 @@ from ray.util.queue import Queue
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 from rich.progress import Progress
 
+from leafscope.config.libraries import allow_large_photos
 from leafscope.errors import LeafscopeError
 from leafscope_training.engine import devices, journal
 from leafscope_training.engine.checkpoints import State
@@ -67,6 +68,7 @@ def train_on_ray(
 
 def _work(config: dict[str, Any]) -> None:
     os.environ.pop("TF_USE_LEGACY_KERAS", None)  # Ray asks for Keras 2, whose `fit` it expects.
+    allow_large_photos()
     job, gpus = config["job"], len(ray.get_gpu_ids())
     devices.check_gpus(gpus)
     strategy = devices.worker_strategy(gpus)
