@@ -18,7 +18,7 @@ from ray.tune.schedulers import ASHAScheduler, FIFOScheduler, TrialScheduler
 from leafscope_training.engine.passes import PassJob
 from leafscope_tuning.searcher import CoarseToFine
 from leafscope_tuning.space import Space
-from leafscope_tuning.state import STATE, Search, Trial
+from leafscope_tuning.state import STATE, Search, SearchTrial
 from leafscope_tuning.trials import train_trial
 
 # A third of the trials go on at each of two checks: after a ninth of the epochs, and a third.
@@ -133,7 +133,7 @@ class _Recorder(tune.Callback):  # type: ignore[misc]
         ours.error = str(trial.get_error()).strip().splitlines()[-1]
         self._record(ours)
 
-    def _record(self, trial: Trial) -> None:
+    def _record(self, trial: SearchTrial) -> None:
         search = self._searcher.search
         search.save(self._out / STATE)
         settings = ", ".join(f"{name} {value}" for name, value in trial.settings.items())

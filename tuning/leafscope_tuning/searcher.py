@@ -10,7 +10,7 @@ from ray.tune.search import Searcher
 from ray.tune.search.optuna import OptunaSearch
 
 from leafscope_tuning.dimensions import Dimension
-from leafscope_tuning.state import Round, Search, Trial
+from leafscope_tuning.state import Round, Search, SearchTrial
 
 
 class CoarseToFine(Searcher):  # type: ignore[misc]
@@ -24,7 +24,7 @@ class CoarseToFine(Searcher):  # type: ignore[misc]
     def __init__(self, search: Search) -> None:
         super().__init__(metric="score", mode="max")
         self.search = search
-        self._running: dict[str, Trial] = {}
+        self._running: dict[str, SearchTrial] = {}
         self._unstarted = [trial for trial in search.trials if trial.status == "waiting"]
         if not search.rounds:
             search.rounds.append(Round(dimensions=search.space.dimensions, trials=[]))
@@ -47,7 +47,7 @@ class CoarseToFine(Searcher):  # type: ignore[misc]
             settings = {
                 name: each.rounded(drawn[name]) for name, each in current.dimensions.items()
             }
-            trial = Trial(number=len(search.trials) + 1, settings=settings)
+            trial = SearchTrial(number=len(search.trials) + 1, settings=settings)
             current.trials.append(trial)
         self._running[trial_id] = trial
         return {"number": trial.number, "settings": dict(trial.settings)}

@@ -15,7 +15,7 @@ STATE = "search.json"
 type TrialStatus = Literal["waiting", "finished", "stopped", "diverged", "failed"]
 
 
-class Trial(StrictModel):
+class SearchTrial(StrictModel):
     """One training run of a search. `scores` has its validation score after each epoch."""
 
     model_config = ConfigDict(frozen=False)
@@ -36,7 +36,7 @@ class Round(StrictModel):
     """One round of a search: the ranges that it samples, and its trials so far."""
 
     dimensions: dict[str, Dimension]
-    trials: list[Trial]
+    trials: list[SearchTrial]
 
 
 class Search(StrictModel):
@@ -50,7 +50,7 @@ class Search(StrictModel):
     rounds: list[Round] = []
 
     @property
-    def trials(self) -> list[Trial]:
+    def trials(self) -> list[SearchTrial]:
         return [trial for each in self.rounds for trial in each.trials]
 
     @property
@@ -63,7 +63,7 @@ class Search(StrictModel):
         """Whether every trial of every round has ended."""
         return self.ended == self.space.all_trials
 
-    def ranked(self) -> list[Trial]:
+    def ranked(self) -> list[SearchTrial]:
         """The trials that have a score, best first: by the epochs run, then by the last score."""
         scored = [trial for trial in self.trials if trial.has_score]
         return sorted(scored, key=lambda trial: (-len(trial.scores), -trial.scores[-1]))

@@ -9,13 +9,13 @@ from leafscope.client import requests, rpcs
 from leafscope.client.batches import Photos, PhotoStream, PlantPhotos
 from leafscope.client.local import AsyncLocal
 from leafscope.client.options import (
-    AugmentOptions,
-    ClassifyOptions,
-    ClientOptions,
-    DiagnoseOptions,
-    ExplainOptions,
-    FeedbackOptions,
-    MeasureOptions,
+    AugmentKeywords,
+    ClassifyKeywords,
+    ClientKeywords,
+    DiagnoseKeywords,
+    ExplainKeywords,
+    FeedbackKeywords,
+    MeasureKeywords,
     check_names,
 )
 from leafscope.client.photos import PhotoInput
@@ -44,8 +44,8 @@ class AsyncClient:
     models stay off the event loop.
     """
 
-    def __init__(self, server: str | None = None, **options: Unpack[ClientOptions]) -> None:
-        check_names(options, ClientOptions)
+    def __init__(self, server: str | None = None, **options: Unpack[ClientKeywords]) -> None:
+        check_names(options, ClientKeywords)
         self._api = AsyncRemote(Server(server, options)) if server else AsyncLocal(options)
 
     async def diagnose(
@@ -54,14 +54,14 @@ class AsyncClient:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[DiagnoseOptions],
+        **options: Unpack[DiagnoseKeywords],
     ) -> DiagnoseResponse:
         """Find each leaf, name its crop and disease, and measure and grade its lesions."""
         request = await to_thread(requests.diagnose, photo, image_id, options)
         return await self._api.call(rpcs.DIAGNOSE, request, request_id)
 
     async def diagnose_many(
-        self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseOptions]
+        self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseKeywords]
     ) -> AsyncGenerator[DiagnoseResponse | Refusal]:
         """Diagnose many photos in parallel, in order. A bad photo yields a `Refusal`."""
         stream = PhotoStream(photos, options)
@@ -71,7 +71,7 @@ class AsyncClient:
         stream.finish()
 
     async def diagnose_plant(
-        self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseOptions]
+        self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseKeywords]
     ) -> DiagnosePlantResponse:
         """Give one answer from up to ten photos of one plant, with each photo's own beside it."""
         plant = await to_thread(PlantPhotos, photos, options)
@@ -83,7 +83,7 @@ class AsyncClient:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[ClassifyOptions],
+        **options: Unpack[ClassifyKeywords],
     ) -> ClassifyResponse:
         """Name the crop and disease, without measuring lesions."""
         request = await to_thread(requests.classify, photo, image_id, options)
@@ -95,7 +95,7 @@ class AsyncClient:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[MeasureOptions],
+        **options: Unpack[MeasureKeywords],
     ) -> MeasureResponse:
         """Find each leaf, and measure and grade its lesions, without naming the disease."""
         request = await to_thread(requests.measure, photo, image_id, options)
@@ -107,7 +107,7 @@ class AsyncClient:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[ExplainOptions],
+        **options: Unpack[ExplainKeywords],
     ) -> ExplainResponse:
         """Map the parts of the photo that the classifier looks at."""
         request = await to_thread(requests.explain, photo, image_id, options)
@@ -120,7 +120,7 @@ class AsyncClient:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[FeedbackOptions],
+        **options: Unpack[FeedbackKeywords],
     ) -> SendFeedbackResponse:
         """Give the server a photo with its right label, to keep for teaching."""
         request = await to_thread(requests.send_feedback, photo, label, image_id, options)
@@ -132,7 +132,7 @@ class AsyncClient:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[AugmentOptions],
+        **options: Unpack[AugmentKeywords],
     ) -> AsyncGenerator[AugmentResponse]:
         """Make new photos from this one or, with `dcgan`, from a label alone."""
         request = await to_thread(requests.augment, photo, image_id, options)

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from leafscope.client.options import DiagnoseOptions
+from leafscope.client.options import DiagnoseKeywords
 from leafscope.client.photos import PhotoInput, image_fields, name_of
 from leafscope.client.requests import fields_for
 from leafscope.domain.limits import check_photo_count
@@ -30,8 +30,8 @@ type Photos = Iterable[PhotoInput | tuple[str, PhotoInput]]
 class PhotoStream:
     """Makes the requests of one `diagnose_many`, and matches each answer to its photo."""
 
-    def __init__(self, photos: Photos, options: DiagnoseOptions) -> None:
-        self._photos, self._options = _several(photos), fields_for(options, DiagnoseOptions)
+    def __init__(self, photos: Photos, options: DiagnoseKeywords) -> None:
+        self._photos, self._options = _several(photos), fields_for(options, DiagnoseKeywords)
         self._unread = deque[Refusal | None]()
         self._failure: Exception | None = None
 
@@ -59,8 +59,8 @@ class PhotoStream:
 class PlantPhotos:
     """Reads the photos of one `diagnose_plant`, and makes its request."""
 
-    def __init__(self, photos: Photos, options: DiagnoseOptions) -> None:
-        fields, photos = fields_for(options, DiagnoseOptions), list(_several(photos))
+    def __init__(self, photos: Photos, options: DiagnoseKeywords) -> None:
+        fields, photos = fields_for(options, DiagnoseKeywords), list(_several(photos))
         check_photo_count(len(photos))
         requests, self._unread = zip(*(_prepared(each, fields) for each in photos), strict=True)
         if all(self._unread):

@@ -7,13 +7,13 @@ from leafscope.client import requests, rpcs
 from leafscope.client.batches import Photos, PhotoStream, PlantPhotos
 from leafscope.client.local import Local
 from leafscope.client.options import (
-    AugmentOptions,
-    ClassifyOptions,
-    ClientOptions,
-    DiagnoseOptions,
-    ExplainOptions,
-    FeedbackOptions,
-    MeasureOptions,
+    AugmentKeywords,
+    ClassifyKeywords,
+    ClientKeywords,
+    DiagnoseKeywords,
+    ExplainKeywords,
+    FeedbackKeywords,
+    MeasureKeywords,
     check_names,
 )
 from leafscope.client.photos import PhotoInput
@@ -43,8 +43,8 @@ class Client:
     them and the results. A failure is a `LeafscopeError`.
     """
 
-    def __init__(self, server: str | None = None, **options: Unpack[ClientOptions]) -> None:
-        check_names(options, ClientOptions)
+    def __init__(self, server: str | None = None, **options: Unpack[ClientKeywords]) -> None:
+        check_names(options, ClientKeywords)
         self._api = Remote(Server(server, options)) if server else Local(options)
 
     def diagnose(
@@ -53,14 +53,14 @@ class Client:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[DiagnoseOptions],
+        **options: Unpack[DiagnoseKeywords],
     ) -> DiagnoseResponse:
         """Find each leaf, name its crop and disease, and measure and grade its lesions."""
         request = requests.diagnose(photo, image_id, options)
         return self._api.call(rpcs.DIAGNOSE, request, request_id)
 
     def diagnose_many(
-        self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseOptions]
+        self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseKeywords]
     ) -> Iterator[DiagnoseResponse | Refusal]:
         """Diagnose many photos in parallel, in order. A bad photo yields a `Refusal`."""
         stream = PhotoStream(photos, options)
@@ -68,7 +68,7 @@ class Client:
         stream.finish()
 
     def diagnose_plant(
-        self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseOptions]
+        self, photos: Photos, *, request_id: str = "", **options: Unpack[DiagnoseKeywords]
     ) -> DiagnosePlantResponse:
         """Give one answer from up to ten photos of one plant, with each photo's own beside it."""
         plant = PlantPhotos(photos, options)
@@ -80,7 +80,7 @@ class Client:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[ClassifyOptions],
+        **options: Unpack[ClassifyKeywords],
     ) -> ClassifyResponse:
         """Name the crop and disease, without measuring lesions."""
         request = requests.classify(photo, image_id, options)
@@ -92,7 +92,7 @@ class Client:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[MeasureOptions],
+        **options: Unpack[MeasureKeywords],
     ) -> MeasureResponse:
         """Find each leaf, and measure and grade its lesions, without naming the disease."""
         request = requests.measure(photo, image_id, options)
@@ -104,7 +104,7 @@ class Client:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[ExplainOptions],
+        **options: Unpack[ExplainKeywords],
     ) -> ExplainResponse:
         """Map the parts of the photo that the classifier looks at."""
         request = requests.explain(photo, image_id, options)
@@ -117,7 +117,7 @@ class Client:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[FeedbackOptions],
+        **options: Unpack[FeedbackKeywords],
     ) -> SendFeedbackResponse:
         """Give the server a photo with its right label, to keep for teaching."""
         request = requests.send_feedback(photo, label, image_id, options)
@@ -129,7 +129,7 @@ class Client:
         *,
         image_id: str = "",
         request_id: str = "",
-        **options: Unpack[AugmentOptions],
+        **options: Unpack[AugmentKeywords],
     ) -> Iterator[AugmentResponse]:
         """Make new photos from this one or, with `dcgan`, from a label alone."""
         request = requests.augment(photo, image_id, options)

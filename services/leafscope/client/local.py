@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Iterator
 from pathlib import Path
 from typing import Any, cast
 
-from leafscope.client.options import ClientOptions
+from leafscope.client.options import ClientKeywords
 from leafscope.client.rpcs import Rpc
 from leafscope.client.threads import iterate_on_threads
 from leafscope.config.extras import require_models
@@ -15,7 +15,7 @@ from leafscope.v1.gateway_pb2 import DiagnoseManyResponse, DiagnoseRequest
 _FILES = ("finder", "classifier", "segmenter", "rules", "generator")
 
 
-def backends_in(options: ClientOptions) -> Backends:
+def backends_in(options: ClientKeywords) -> Backends:
     """The bundles and rules that a client's options name."""
     given = cast("dict[str, Any]", options)
     files: dict[str, Any] = {name: Path(given[name]) for name in _FILES if given.get(name)}
@@ -25,7 +25,7 @@ def backends_in(options: ClientOptions) -> Backends:
 class Local:
     """Runs the models here. It keeps no log, so it has no use for a request id."""
 
-    def __init__(self, options: ClientOptions) -> None:
+    def __init__(self, options: ClientKeywords) -> None:
         require_models("running the models in this process, with no server,")
         from leafscope.gateway.api import LocalApi
 
@@ -51,7 +51,7 @@ class Local:
 class AsyncLocal:
     """Runs the models on the event loop's default threads, where a call cannot be stopped."""
 
-    def __init__(self, options: ClientOptions) -> None:
+    def __init__(self, options: ClientKeywords) -> None:
         self._local = Local(options)
 
     async def call[Response](

@@ -11,7 +11,7 @@ type Region = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels of the upright photo."""
 
 
-class ClientOptions(TypedDict, total=False):
+class ClientKeywords(TypedDict, total=False):
     """A client's options. The first three are for a server; the rest choose local models."""
 
     timeout: float
@@ -29,7 +29,7 @@ class ClientOptions(TypedDict, total=False):
     style_network: str
 
 
-class ClassifyOptions(TypedDict, total=False):
+class ClassifyKeywords(TypedDict, total=False):
     """The options of `classify`."""
 
     crop: str
@@ -46,11 +46,11 @@ class _Measuring(TypedDict, total=False):
     include_lesions: bool
 
 
-class DiagnoseOptions(ClassifyOptions, _Measuring, total=False):
+class DiagnoseKeywords(ClassifyKeywords, _Measuring, total=False):
     """The options of `diagnose`, `diagnose_many` and `diagnose_plant`."""
 
 
-class MeasureOptions(_Measuring, total=False):
+class MeasureKeywords(_Measuring, total=False):
     """The options of `measure`."""
 
     label: str
@@ -58,21 +58,21 @@ class MeasureOptions(_Measuring, total=False):
     region: Region | None
 
 
-class ExplainOptions(TypedDict, total=False):
+class ExplainKeywords(TypedDict, total=False):
     """The options of `explain`. `method` is `attention` or the slower `occlusion`."""
 
     crop: str
     method: str
 
 
-class FeedbackOptions(TypedDict, total=False):
+class FeedbackKeywords(TypedDict, total=False):
     """The options of `send_feedback`."""
 
     result_id: str
     region: Region | None
 
 
-class AugmentOptions(TypedDict, total=False):
+class AugmentKeywords(TypedDict, total=False):
     """The options of `augment`. By default it makes one photo by the `basic` method."""
 
     method: str

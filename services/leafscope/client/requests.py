@@ -5,12 +5,12 @@ from typing import Any
 
 from leafscope.augmentation import limits as augmentation_limits
 from leafscope.client.options import (
-    AugmentOptions,
-    ClassifyOptions,
-    DiagnoseOptions,
-    ExplainOptions,
-    FeedbackOptions,
-    MeasureOptions,
+    AugmentKeywords,
+    ClassifyKeywords,
+    DiagnoseKeywords,
+    ExplainKeywords,
+    FeedbackKeywords,
+    MeasureKeywords,
     check_names,
 )
 from leafscope.client.photos import PhotoInput, image_fields
@@ -23,31 +23,31 @@ from leafscope.v1.leaf_pb2 import Box, Scale
 from leafscope.v1.severity_pb2 import MeasureRequest
 
 
-def diagnose(photo: PhotoInput, image_id: str, options: DiagnoseOptions) -> DiagnoseRequest:
-    return DiagnoseRequest(**fields_for(options, DiagnoseOptions), **image_fields(photo, image_id))
+def diagnose(photo: PhotoInput, image_id: str, options: DiagnoseKeywords) -> DiagnoseRequest:
+    return DiagnoseRequest(**fields_for(options, DiagnoseKeywords), **image_fields(photo, image_id))
 
 
-def classify(photo: PhotoInput, image_id: str, options: ClassifyOptions) -> ClassifyRequest:
-    return ClassifyRequest(**fields_for(options, ClassifyOptions), **image_fields(photo, image_id))
+def classify(photo: PhotoInput, image_id: str, options: ClassifyKeywords) -> ClassifyRequest:
+    return ClassifyRequest(**fields_for(options, ClassifyKeywords), **image_fields(photo, image_id))
 
 
-def measure(photo: PhotoInput, image_id: str, options: MeasureOptions) -> MeasureRequest:
-    return MeasureRequest(**fields_for(options, MeasureOptions), **image_fields(photo, image_id))
+def measure(photo: PhotoInput, image_id: str, options: MeasureKeywords) -> MeasureRequest:
+    return MeasureRequest(**fields_for(options, MeasureKeywords), **image_fields(photo, image_id))
 
 
-def explain(photo: PhotoInput, image_id: str, options: ExplainOptions) -> ExplainRequest:
-    return ExplainRequest(**fields_for(options, ExplainOptions), **image_fields(photo, image_id))
+def explain(photo: PhotoInput, image_id: str, options: ExplainKeywords) -> ExplainRequest:
+    return ExplainRequest(**fields_for(options, ExplainKeywords), **image_fields(photo, image_id))
 
 
 def send_feedback(
-    photo: PhotoInput, label: str, image_id: str, options: FeedbackOptions
+    photo: PhotoInput, label: str, image_id: str, options: FeedbackKeywords
 ) -> SendFeedbackRequest:
-    fields = fields_for(options, FeedbackOptions)
+    fields = fields_for(options, FeedbackKeywords)
     return SendFeedbackRequest(label=label, **fields, **image_fields(photo, image_id))
 
 
-def augment(photo: PhotoInput | None, image_id: str, options: AugmentOptions) -> AugmentRequest:
-    check_names(options, AugmentOptions)
+def augment(photo: PhotoInput | None, image_id: str, options: AugmentKeywords) -> AugmentRequest:
+    check_names(options, AugmentKeywords)
     method, styles = options.get("method", "basic"), options.get("styles", ())
     count, seed = options.get("count", 1), options.get("seed", 0)
     steps, size = options.get("steps", 0), options.get("size", 0)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from leafscope.client.local import backends_in
-from leafscope.client.options import ClientOptions
+from leafscope.client.options import ClientKeywords
 from leafscope.config.settings import Backends
 from leafscope.errors import InvalidInputError, SetupError
 from leafscope.rpc.channels import Channel, Tls
@@ -17,7 +17,7 @@ _SWITCHES = {"": False, "0": False, "false": False, "1": True, "true": True}
 class Server:
     """A server's checked address and credentials. A key or TLS of None is from the environment."""
 
-    def __init__(self, address: str, options: ClientOptions) -> None:
+    def __init__(self, address: str, options: ClientKeywords) -> None:
         if backends_in(options) != Backends():
             raise SetupError(
                 "a server uses its own bundles and rules; give them to `leafscope serve`"
