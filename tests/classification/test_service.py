@@ -76,8 +76,14 @@ def test_a_wrong_hint_by_any_name_gives_doubt_not_a_wrong_answer(client, hint, c
 
 
 def test_an_unknown_crop_is_refused_with_the_list(client):
-    with pytest.raises(InvalidInputError, match=r"'okra'.*apple, banana"):
+    with pytest.raises(InvalidInputError, match=r"'okra'; it knows .*apple, banana"):
         client.classify(SAMPLE, crop="okra")
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("tomatoe", "tomato"), ("Maiz", "corn")])
+def test_a_mistyped_crop_is_refused_with_the_nearest(client, typed, meant):
+    with pytest.raises(InvalidInputError, match=f"did you mean {meant}"):
+        client.classify(SAMPLE, crop=typed)
 
 
 def test_labels_carry_their_facts(client):
