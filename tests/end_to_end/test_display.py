@@ -1,5 +1,6 @@
 """What the screen says of uncertain results and of a model's labels."""
 
+from leafscope.classification.advice import NAME_THE_CROP
 from leafscope.cli import layouts
 from leafscope.cli.catalogue import only_crop, print_catalogue
 from leafscope.cli.display import Display
@@ -41,5 +42,21 @@ def test_a_sheet_with_several_diseases_names_them_all(capsys):
     sheet = DiagnoseResponse(**found("a/rust"), leaves=leaves)
     with Display(layouts.DIAGNOSIS, ["a"], as_json=False) as display:
         display.show(sheet)
-    assert capsys.readouterr().out.splitlines()[2] == "  Also found: a/spot."
+    assert capsys.readouterr().out.splitlines()[-1] == "  Also found: a/spot."
     assert cells(sheet)["other_diseases"] == "a/spot"
+
+
+def test_a_sheets_advice_is_given_once_with_its_leaves_and_its_option(capsys):
+    doubts = ("Unsure.", "Unfamiliar.", "Unsure.")
+    uncertain = {"outcome": "OUTCOME_UNCERTAIN", "predictions": [{"label": "a/guess"}]}
+    leaves = [
+        uncertain | {"number": number, "reason": f"{doubt} {NAME_THE_CROP}"}
+        for number, doubt in enumerate(doubts, start=1)
+    ]
+    with Display(layouts.DIAGNOSIS, ["a"], as_json=False) as display:
+        display.show(DiagnoseResponse(**uncertain, reason="Leaf 1: Unsure.", leaves=leaves))
+    assert capsys.readouterr().out.splitlines()[5:] == [
+        "  Leaves 1, 3: Unsure.",
+        "  Leaf 2: Unfamiliar.",
+        "  Every leaf: Name the crop, if the model covers it (--crop).",
+    ]

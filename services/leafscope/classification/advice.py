@@ -9,7 +9,10 @@ from leafscope.imaging.quality import quality_problem
 from leafscope.models.manifest import Label
 
 _RETAKE = "Photograph one leaf, close up, on a plain background."
-_ADD_PHOTOS = "Add photos of the plant's other leaves, and diagnose them as one plant."
+ADD_PHOTOS = (
+    "Photograph several of the plant's leaves, one to a photo, and diagnose them as one plant."
+)
+NAME_THE_CROP = "Name the crop, if the model covers it."
 _ASK = "Have a specialist look at the plant."
 _UNFAMILIAR = "This is unlike the leaves that the model knows. Check that it covers the crop."
 _FIXED = {
@@ -37,7 +40,7 @@ def reason_for(
         return _FIXED[decision.doubt]
     step = _ASK
     if specimen is not None:
-        step = _RETAKE if specimen.cluttered or specimen.leaf is None else _ADD_PHOTOS
+        step = _RETAKE if specimen.cluttered or specimen.leaf is None else ADD_PHOTOS
     if decision.doubt == Doubt.UNFAMILIAR:
         return f"{_UNFAMILIAR} {step}"
 
@@ -48,7 +51,7 @@ def reason_for(
         sure = f"This is {crop}" + ", and diseased" * decision.sure_diseased
         guess = labels[decision.ranking[0]].display_name
         return f"{sure}, but the best guess ({guess}) is not likely enough. {step}"
-    naming = "" if hinted else " Name the crop, if the model covers it."
+    naming = "" if hinted else f" {NAME_THE_CROP}"
     if decision.sure_diseased:
         return f"The leaf is diseased, but no one label is likely enough. {step}{naming}"
     return f"No one label is likely enough. {step}{naming}"

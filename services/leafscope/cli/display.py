@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from leafscope.cli.layouts import Column, Layout
+from leafscope.cli.notes import notes_for, notes_for_sheet
 from leafscope.cli.terminal import escape_controls
 from leafscope.messages import results
 from leafscope.storage.tables import Cells
@@ -67,40 +68,23 @@ class Display:
         photo, leaves = results.cells(result), results.leaf_rows(result)
         if self._stacked:
             self._print(result.image_id, "")
-        # Leaves often share one reason, which is said once.
-        said: set[str] = set()
-        self._print_row(photo, said)
-        for leaf in leaves if len(leaves) > 1 else ():
-            self._print_row(leaf | {"image_id": _LEAF_NAME.format(leaf["leaf"])}, said)
+        self._print_row(photo)
+        for leaf in leaves if leaves[1:] else ():
+            self._print_row(leaf | {"image_id": _LEAF_NAME.format(leaf["leaf"])})
+        for note in notes_for_sheet(photo, leaves) if leaves[1:] else notes_for(photo):
+            self._print(f"  {note}", "dim")
 
-    def _print_row(self, found: Cells, said: set[str]) -> None:
+    def _print_row(self, found: Cells) -> None:
         line = "  ".join(_filled(column, found) for column in self._columns)
         self._print(line, _STYLES.get(str(found.get("outcome")), ""))
         if "error" in found:
             self._print(f"  refused: {found['error']}", "red")
-        for note in _notes(found):
-            if note not in said:
-                self._print(f"  {note}", "dim")
-            said.add(note)
 
     def _print(self, line: str, style: str) -> None:
         # On a terminal the bar's console prints, which keeps the bar below the rows.
         beside_bar = self._console.is_terminal and not self._progress.disable
         console = self._progress.console if beside_bar else self._console
         console.print(escape_controls(line.rstrip(), style))
-
-
-def _notes(found: Cells) -> list[str]:
-    """What an uncertain result is sure of, and why an answer or a severity is missing."""
-    sure = [str(found.get("sure_crop") or ""), "diseased" if found.get("sure_diseased") else ""]
-    is_partly_sure = found.get("outcome") == "uncertain" and any(sure)
-    notes = [
-        is_partly_sure and f"Sure of this much: {', '.join(filter(None, sure))}.",
-        found.get("other_diseases") and f"Also found: {found['other_diseases']}.",
-        found.get("reason"),
-        found.get("outcome") != "no_leaf" and found.get("severity_reason"),
-    ]
-    return [str(note) for note in notes if note]
 
 
 def _filled(column: Column, found: Cells) -> str:
@@ -120,5 +104,5 @@ def print_plant(plant: ClassifyResponse) -> None:
     found, console = results.finding_cells(plant), Console(soft_wrap=True)
     line = "The plant: {outcome}, {finding}, probability {shown_probability:.2f}".format_map(found)
     console.print(escape_controls(line, f"bold {_STYLES.get(str(found['outcome']), '')}"))
-    for note in _notes(found):
+    for note in notes_for(found):
         console.print(escape_controls(f"  {note}", "dim"))
