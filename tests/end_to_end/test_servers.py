@@ -40,13 +40,15 @@ def gateway(request, address, split):
 
 def answers_to_every_call(client):
     small, large = encoded(leaf(3)[0]), encoded(resize(read(SAMPLE), 2000, 1500), "BMP")
+    with_square = sheet([3], columns=2)[0]
+    with_square[80:180, 330:430] = 20
     extras = {"dpi": 300, "include_lesions": True, "include_mask": True}
     return [
         client.diagnose(large, include_overlay=True, include_mask=True),
         client.diagnose(small, crop="maize", fast=True, max_predictions=2),
         client.diagnose_plant([encoded(sheet([0, 4], columns=2)[0]), SAMPLE], **extras),
         client.classify(small, crop="tea", max_predictions=5),
-        client.measure(SAMPLE, label="coffee", include_mask=True),
+        client.measure(with_square, label="coffee", reference_cm2=4, include_overlay=True),
         client.measure(SAMPLE, method="otsu"),
         client.explain(SAMPLE),
         client.describe_model(),

@@ -8,6 +8,7 @@ from PIL import Image
 
 from drawing import SAMPLE, encoded, percent_of, sheet
 from leafscope.client import InvalidInputError, Outcome
+from leafscope.imaging import decode
 
 SPOTS = (0, 8, 3, 5, 0, 2)
 PIXELS, MASKS = sheet(SPOTS)
@@ -56,6 +57,20 @@ def test_a_scans_own_resolution_and_a_reference_square_give_the_same_areas(clien
     by_square = client.measure(encoded(pixels), reference_cm2=1).severity
     assert by_square.leaf_area_cm2 == pytest.approx(by_tag.leaf_area_cm2, 0.03)
     assert by_tag.leaf_area_cm2 == pytest.approx(np.sum(MASKS[0] > 0) / 10_000, 0.04)
+
+
+def test_the_overlay_frames_the_reference_square_only_where_it_gave_the_scale(client):
+    pixels = sheet([0, 3], columns=3)[0]
+    pixels[80:180, 586:686] = 20
+
+    def orange(**scale):
+        result = client.measure(pixels, region=(256, 0, 768, 256), include_overlay=True, **scale)
+        return np.abs(decode(result.overlay_jpeg) - np.array([255, 160, 0])).max(axis=2) < 60
+
+    rows, columns = np.nonzero(orange(reference_cm2=1))
+    frame = rows.min(), rows.max(), columns.min(), columns.max()
+    assert frame == pytest.approx((80, 180, 586, 686), abs=7)
+    assert not orange(dpi=254).any()
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,8 @@ class Scene:
     no outlines, True means foliage in which no single leaf can be told apart, and False no leaf."""
     square_areas: tuple[float, ...] = ()
     """In pixels, the area of each solid square that could be a reference for the scale."""
+    square_boxes: tuple[Box, ...] = ()
+    """The bounding box of each of those squares."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from leafscope.domain.options import MeasureOptions
 from leafscope.execution.parallel import map_with_help
 from leafscope.gateway.backends import SeverityBackend
 from leafscope.imaging import Pixels
+from leafscope.imaging.boxes import frame_of
 from leafscope.imaging.photo import Photo
 from leafscope.imaging.quality import quality_problem
 from leafscope.leaves.cutting import CutLeaf, SearchedPhoto
@@ -109,7 +110,7 @@ class LeafMeasurer:
             absence = _NO_SINGLE_LEAF if self._searched.scene.cluttered else _NO_LEAF
             return MeasuredPhoto(reason=self._flaw or absence)
         photo, measured = self._searched.photo, tuple(each.measured for each in leaves)
-        overlay = pictures.overlay_jpeg(photo, measured) if self._options.include_overlay else None
+        overlay = self._overlay(measured) if self._options.include_overlay else None
         rule = next((each.rule for each in (leaves[leading], *leaves) if each.rule), None)
         if rule is None:
             reason = measured[leading].reason
@@ -122,6 +123,12 @@ class LeafMeasurer:
             overlay_jpeg=overlay,
             mask_png=mask,
         )
+
+    def _overlay(self, leaves: Sequence[MeasuredLeaf]) -> bytes:
+        searched = self._searched
+        used = searched.scene.square_boxes if self._options.reference_cm2 else ()
+        squares = [box.mapped(frame_of(searched.picture.shape), searched.area) for box in used]
+        return pictures.overlay_jpeg(searched.photo, leaves, squares)
 
 
 def unmeasured(cut: CutLeaf, reason: str) -> GradedLeaf:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import cv2
@@ -53,7 +53,7 @@ class SearchedPhoto:
         picture = photo.overview if area == photo.frame else photo.cut(area, WORKING_SIDE)
         found = find(picture)
         outlines = tuple(in_reading_order(found.outlines))
-        return cls(photo, area, picture, Scene(outlines, found.cluttered, found.square_areas))
+        return cls(photo, area, picture, replace(found, outlines=outlines))
 
     @property
     def numbers(self) -> range:

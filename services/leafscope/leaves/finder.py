@@ -85,11 +85,15 @@ class Finder:
         leaves = [leaf for leaf in leaves if not any(self._is(leaf, each) for each in squares)]
         leaves = _large(leaves, self.limits.least_share)
         references = [
-            square.area
+            square
             for square in squares
             if stands_alone(square, squares) and not any(square.holds(*_centre(x)) for x in leaves)
         ]
-        return Scene(tuple(leaves), square_areas=tuple(references))
+        return Scene(
+            tuple(leaves),
+            square_areas=tuple(each.area for each in references),
+            square_boxes=tuple(each.box for each in references),
+        )
 
     def _is(self, leaf: Outline, square: Square) -> bool:
         """Whether the network outlined this square, as it does one that was cut from a leaf."""

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from leafscope.imaging.boxes import Box
 from leafscope.imaging.pixels import Pixels
 from leafscope.leaves.thresholds import FinderThresholds
 
@@ -33,6 +34,12 @@ class Square:
     @property
     def centre(self) -> _Points:
         return np.asarray(self.corners.mean(axis=0), np.float32)
+
+    @property
+    def box(self) -> Box:
+        """Its upright bounding box."""
+        left, top, width, height = cv2.boundingRect(self.corners)
+        return Box(left, top, left + width, top + height)
 
     def holds(self, x: float, y: float) -> bool:
         """Whether a point lies inside the square."""

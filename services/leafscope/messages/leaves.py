@@ -61,7 +61,10 @@ def scene_message(scene: Scene) -> severity_pb2.FindLeavesResponse:
         for each in scene.outlines
     ]
     return severity_pb2.FindLeavesResponse(
-        outlines=outlines, cluttered=scene.cluttered, square_areas=scene.square_areas
+        outlines=outlines,
+        cluttered=scene.cluttered,
+        square_areas=scene.square_areas,
+        square_boxes=map(box_message, scene.square_boxes),
     )
 
 
@@ -72,7 +75,8 @@ def scene_of(message: severity_pb2.FindLeavesResponse) -> Scene:
         Outline(box, _mask_of(each.mask, (box.height, box.width)))
         for box, each in zip(boxes, message.outlines, strict=True)
     )
-    return Scene(outlines, message.cluttered, tuple(message.square_areas))
+    squares = tuple(map(box_of, message.square_boxes))
+    return Scene(outlines, message.cluttered, tuple(message.square_areas), squares)
 
 
 def segmented_message(segmented: SegmentedLeaf) -> severity_pb2.SegmentLeafResponse:

@@ -19,15 +19,19 @@ _SHEET_OVERLAY_SIDE = 2048
 _LEAST_OVERLAY_SIDE = 512
 # No leaf or lesion has these colours.
 _PINK, _VIOLET, _CYAN, _WHITE = (255, 0, 200), (130, 70, 255), (0, 230, 255), (255, 255, 255)
+_ORANGE = (255, 160, 0)
 _TINTS = {Tissue.YELLOW: _VIOLET, Tissue.DEAD: _PINK, Tissue.COVERED: _PINK}
 MASK_PALETTE = (0, 0, 0, 60, 160, 60, *_PINK)
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
-def overlay_jpeg(photo: Photo, leaves: Sequence[MeasuredLeaf]) -> bytes:
+def overlay_jpeg(
+    photo: Photo, leaves: Sequence[MeasuredLeaf], squares: Sequence[Box] = ()
+) -> bytes:
     """Draw the overlay: the photo with its background dimmed, leaves outlined and lesions tinted.
 
-    Several leaves are numbered. A leaf that has no severity is outlined in white.
+    Several leaves are numbered. A leaf that has no severity is outlined in white. `squares`, the
+    reference squares that gave the scale, are framed in orange.
     """
     pixels = photo.cut(photo.frame, _SHEET_OVERLAY_SIDE) if leaves[1:] else photo.overview
     if max(pixels.shape[:2]) < _LEAST_OVERLAY_SIDE and leaves[1:]:
@@ -42,6 +46,9 @@ def overlay_jpeg(photo: Photo, leaves: Sequence[MeasuredLeaf]) -> bytes:
             region = tissues == kind
             part[region] = 0.75 * original[region] + 0.25 * np.array(colour)
             _outline(part, region.view(np.uint8), colour, thickness)
+    for square in squares:
+        box = square.mapped(photo.frame, frame_of(pixels.shape)).grown(2 * thickness)
+        cv2.rectangle(picture, (box.left, box.top), (box.right, box.bottom), _ORANGE, 3 * thickness)
     if leaves[1:]:
         for leaf in leaves:
             _number(picture, leaf, photo.frame)

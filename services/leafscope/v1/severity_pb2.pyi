@@ -436,6 +436,7 @@ class FindLeavesResponse(_message.Message):
     OUTLINES_FIELD_NUMBER: _builtins.int
     CLUTTERED_FIELD_NUMBER: _builtins.int
     SQUARE_AREAS_FIELD_NUMBER: _builtins.int
+    SQUARE_BOXES_FIELD_NUMBER: _builtins.int
     cluttered: _builtins.bool
     """It is a field scene, not a plain ground. With no outlines, this tells foliage from no leaf."""
     @_builtins.property
@@ -446,16 +447,21 @@ class FindLeavesResponse(_message.Message):
     def square_areas(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """In pixels, the area of each solid square that could be a reference for the scale."""
 
+    @_builtins.property
+    def square_boxes(self) -> _containers.RepeatedCompositeFieldContainer[_leaf_pb2.Box]:
+        """The bounding box of each of those squares."""
+
     def __init__(
         self,
         *,
         outlines: _abc.Iterable[Global___Outline] | None = ...,
         cluttered: _builtins.bool = ...,
         square_areas: _abc.Iterable[_builtins.float] | None = ...,
+        square_boxes: _abc.Iterable[_leaf_pb2.Box] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluttered", b"cluttered", "outlines", b"outlines", "square_areas", b"square_areas"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluttered", b"cluttered", "outlines", b"outlines", "square_areas", b"square_areas", "square_boxes", b"square_boxes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
