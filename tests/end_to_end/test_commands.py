@@ -100,6 +100,13 @@ def test_an_overlay_from_an_earlier_run_is_never_replaced(tmp_path):
     assert names == {"x.png.overlay.jpg", "x.png.2.overlay.jpg"}
 
 
+def test_control_codes_in_a_name_are_shown_in_notes_and_errors(tmp_path):
+    photo = saved(tmp_path / "a\x07.png", leaf(2)[0])
+    options = "--method", "otsu", "--overlay", tmp_path
+    assert "a\\x07.png.overlay.jpg" in run("severity", photo, *options)
+    assert "a\\x07.png exists" in run("severity", photo, "--csv", photo, status=2)
+
+
 def test_explain_draws_a_map(tmp_path, address):
     options = ("--method", "occlusion", "--overlay", tmp_path, "--server", address)
     (result,) = results("explain", SAMPLE, *options)

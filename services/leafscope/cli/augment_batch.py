@@ -22,6 +22,7 @@ from leafscope.augmentation.provenance import provenance_of
 from leafscope.cli.outages import OUTAGES, retry_policy
 from leafscope.cli.pictures import relative_names, save_new
 from leafscope.cli.stopping import stopping_cleanly
+from leafscope.cli.terminal import print_note
 from leafscope.client import Client
 from leafscope.errors import InvalidInputError
 from leafscope.execution.parallel import in_parallel
@@ -142,7 +143,10 @@ def run(
         ):
             if isinstance(result, Refusal):
                 refused += 1
-                typer.echo(json_of(result) if as_json else result.error.message, err=not as_json)
+                if as_json:
+                    typer.echo(json_of(result))
+                else:
+                    print_note(result.error.message)
                 continue
             made += len(result)
             for path, provenance in result if as_json else ():
@@ -163,7 +167,7 @@ def _save(stem: Path, made: AugmentResponse) -> Path:
 
 
 def _write_table(out: Path) -> None:
-    """Made from the photos that are there, so that it lists earlier runs too, and nothing else."""
+    """Write the table of all the synthetic photos in `out`, those of earlier runs included."""
     with table_writer(out / _TABLE, _COLUMNS) as write_row:
         for path in PhotoFinder().find(str(out)):
             if provenance := provenance_of(Path(path)):

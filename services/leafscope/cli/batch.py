@@ -11,8 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-import typer
-
 from leafscope.cli.display import Display
 from leafscope.cli.journal import Key
 from leafscope.cli.layouts import Layout
@@ -22,6 +20,7 @@ from leafscope.cli.recording import Recording, recording
 from leafscope.cli.result_tables import tables_for
 from leafscope.cli.stamps import stamp_of
 from leafscope.cli.stopping import stopping_cleanly
+from leafscope.cli.terminal import print_note
 from leafscope.client.photos import name_of
 from leafscope.errors import (
     InvalidInputError,
@@ -177,7 +176,7 @@ class Batch:
             *table_notes,
         ]
         if any(notes):
-            typer.echo("; ".join(str(note) for note in notes if note), err=True)
+            print_note("; ".join(str(note) for note in notes if note))
 
 
 def _lacks_severity(result: Result) -> bool:
@@ -185,7 +184,7 @@ def _lacks_severity(result: Result) -> bool:
 
 
 def _status(result: Result) -> str:
-    """A photo is `refused` for a fault of its own, and `failed` when a service let it down."""
+    """Class a result as `read`, `refused` (the photo's fault) or `failed` (a service's)."""
     if isinstance(result, Refusal):
         return "failed" if result.error.code in _OUTAGE_CODES else "refused"
     return "failed" if _lacks_severity(result) else "read"

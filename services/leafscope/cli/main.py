@@ -34,7 +34,7 @@ class _Commands(TyperGroup):
         try:
             return super().invoke(ctx)
         except LeafscopeError as error:
-            typer.echo(f"error: {error}", err=True)
+            _print_error(str(error))
             raise typer.Exit(
                 2 if isinstance(error, InvalidInputError | SetupError) else 1
             ) from error
@@ -42,13 +42,19 @@ class _Commands(TyperGroup):
             if error.errno in (None, errno.EPIPE):  # Typer ends quietly on a closed pipe.
                 raise
             place = f"{error.filename}: " if error.filename else ""
-            typer.echo(f"error: {place}{error.strerror}", err=True)
+            _print_error(f"{place}{error.strerror}")
             _drop_unwritable_output()
             raise typer.Exit(1) from error
 
 
+def _print_error(message: str) -> None:
+    from leafscope.cli.terminal import print_note
+
+    print_note(f"error: {message}")
+
+
 def _drop_unwritable_output() -> None:
-    """Python would try again to flush it as it exits, and print a second, cryptic error."""
+    """Discard output that cannot be written, or Python would report it again as it exits."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -12,6 +13,11 @@ _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 def escape_controls(text: str, style: str = "") -> Text:
     """Make text safe to print: control codes and markup in it are shown, not obeyed."""
     return Text(text.translate(_CONTROLS), style)
+
+
+def print_note(text: str) -> None:
+    """Print a message on standard error. Its control codes are shown, but for line breaks."""
+    typer.echo(text.translate(_CONTROLS | {ord("\n"): "\n"}), err=True)
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], decimals: int = 1) -> None:

@@ -28,9 +28,8 @@ def labels(
     ] = None,
 ) -> None:
     """Add your crops or diseases to the classifier, or adapt its labels to your own photos."""
-    from rich.console import Console
 
-    from leafscope.cli.terminal import escape_controls, print_rows
+    from leafscope.cli.terminal import print_note, print_rows
     from leafscope_training.evaluation.classifier import report_on
     from leafscope_training.teaching.checking import PRECISION
     from leafscope_training.teaching.labels import teach_labels
@@ -38,7 +37,7 @@ def labels(
 
     photos, faults = photos_to_teach(folder, crop)
     for fault in faults:
-        Console(stderr=True, soft_wrap=True).print(escape_controls(f"left out: {fault}"))
+        print_note(f"left out: {fault}")
     result = teach_labels(photos, out, start)
 
     echo("Each photo was diagnosed by a fit that left its leaf out:\n")
