@@ -46,3 +46,9 @@ def test_what_cannot_be_compared_is_refused_and_writes_nothing(tmp_path):
     options = tmp_path, "--csv", tmp_path / "changes.csv"
     assert "no photo" in run("compare", "finder", "finder", *options, status=2)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_users_own_table_is_never_replaced(tmp_path):
+    (plots := tmp_path / "plots.csv").write_text("photo,plot,date")
+    assert "another name" in run("compare", "finder", "finder", SAMPLE, "--csv", plots, status=2)
+    assert plots.read_text() == "photo,plot,date"

@@ -17,6 +17,7 @@ def photo(right, old, new, name=""):
         ("rust", "", "scab", Change.NOW_WRONG),
         ("rust", "scab", "rust", Change.NOW_RIGHT),
         ("rust", "rust", "", Change.NOW_UNCERTAIN),
+        ("rust", "spot", "scab", Change.OTHER_ANSWER),
         ("", "rust", "scab", Change.OTHER_ANSWER),
         ("", "", "scab", Change.NOW_ANSWERED),
     ],

@@ -27,6 +27,7 @@ def compare(
     from rich.console import Console
     from rich.progress import track
 
+    from leafscope.cli.result_tables import check_table_path
     from leafscope.cli.terminal import escape_controls, print_rows
     from leafscope.comparison import tables
     from leafscope.comparison.changes import NOTABLE_POINTS
@@ -36,6 +37,8 @@ def compare(
     from leafscope.models.bundle import Bundle
     from leafscope.storage.tables import table_writer
 
+    if csv:
+        check_table_path(csv, tables.PHOTO_COLUMNS)
     bundles, finder = (Bundle.named(old), Bundle.named(new)), PhotoFinder()
     found = [photo for path in paths for photo in finder.find(path)]
     results, photos, console = Comparison(*bundles).run(found), [], Console(stderr=True)

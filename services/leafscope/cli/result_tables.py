@@ -32,20 +32,6 @@ class ResultTable:
         """Whether the file exists and is not empty."""
         return _has_content(self.path)
 
-    def check(self) -> None:
-        """Raise an error if writing would replace a file that is not this command's own table."""
-        if self.path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-            raise InvalidInputError(
-                f"tables are written as plain CSV; name it {self.path.with_suffix('.csv')}"
-            )
-        for path in (self.path, self.partial):
-            check_replaceable(path)
-            if _has_content(path) and not self._is_our_header(_header(path)):
-                raise InvalidInputError(
-                    f"{path} exists and is not a table as this command writes it; choose another "
-                    "name"
-                )
-
     def lists_only(self, image_ids: Iterable[str]) -> bool:
         """Whether the file has no rows but those of these photos."""
         # A name that starts like a formula was written with an apostrophe before it.
@@ -73,11 +59,6 @@ class ResultTable:
         with writing_to(self.partial), self.partial.open("ab") as file:
             file.write(text.getvalue()[header_end:].encode())
 
-    def _is_our_header(self, header: tuple[str, ...]) -> bool:
-        # In version 0.2.0, the table of photos ended at `error`.
-        ends_early = header[-1] == "error" and header == self.columns[: len(header)]
-        return header == self.columns or ends_early
-
 
 def tables_for(
     columns: tuple[str, ...], photos: Path | None, leaves: Path | None, lesions: Path | None
@@ -90,8 +71,26 @@ def tables_for(
     if len(set(files)) < len(files):
         raise InvalidInputError("give --csv, --leaves-csv and --lesions-csv each a file of its own")
     for table in tables:
-        table.check()
+        for path in (table.path, table.partial):
+            check_table_path(path, table.columns)
     return tables
+
+
+def check_table_path(path: Path, columns: tuple[str, ...]) -> None:
+    """Refuse a workbook's name, or an existing file that is not a table with these columns."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InvalidInputError(
+            f"tables are written as plain CSV; name it {path.with_suffix('.csv')}"
+        )
+    check_replaceable(path)
+    if not _has_content(path):
+        return
+    header = _header(path)
+    # In version 0.2.0, the table of photos ended at `error`.
+    if header != (columns[: len(header)] if header[-1] == "error" else columns):
+        raise InvalidInputError(
+            f"{path} exists and is not a table as this command writes it; choose another name"
+        )
 
 
 def _has_content(path: Path) -> bool:

@@ -57,8 +57,10 @@ class ComparedPhoto:
             return None
         if not self.new.label:
             return Change.NOW_UNCERTAIN
-        if self.right_label:
-            return Change.NOW_RIGHT if self.new.label == self.right_label else Change.NOW_WRONG
+        if self.new.label == self.right_label:
+            return Change.NOW_RIGHT
+        if self.right_label and self.old.label in ("", self.right_label):
+            return Change.NOW_WRONG
         return Change.OTHER_ANSWER if self.old.label else Change.NOW_ANSWERED
 
     @property
