@@ -105,7 +105,7 @@ class Recording:
             self._kept = {key: entry for key, entry in stored.items() if key in self._stamps}
 
     def _check_starting_afresh(self, earlier: RunState | None) -> None:
-        """With nothing to resume, every photo is done again, provided that no row is lost."""
+        """Check that, with nothing to resume, doing every photo again would lose no row."""
         cause = "there is no record of an earlier run"
         if earlier:
             changed = sorted(dict(earlier.settings.items() ^ self._state.settings.items()))
@@ -118,7 +118,7 @@ class Recording:
         typer.echo(f"{cause}, so every photo is done", err=True)
 
     def _check_models(self, result: Result) -> None:
-        """A server's models are known only from its results."""
+        """Refuse a result from another model than the earlier run's. A server's may change."""
         earlier_kinds = {kind for kind, _ in self._earlier_models}
         for kind, name in _models(result) - self._earlier_models:
             if kind in earlier_kinds:
@@ -139,7 +139,7 @@ class Recording:
                 table.append(result)
 
     def _forget_former_names(self) -> None:
-        """A photo that was renamed, or is now given by another path, would be counted twice."""
+        """Drop the old rows of photos that now have another name, so that none counts twice."""
         named = {key: entry for key, entry in self._kept.items() if key in self._stamps}
         done = {self._stamps[key] for key, entry in named.items() if not entry.failed}
         refused = {self._stamps[key] for key in named} - done
@@ -167,7 +167,7 @@ class Recording:
         self.notes.append(f"table in {table.path}" + ", in place of the earlier one" * replaces)
 
     def _results(self) -> Iterator[Result]:
-        """In the order of this run's photos, and then those that only an earlier run named."""
+        """Read the results: this run's photos in order, then those only an earlier run named."""
         keys = dict.fromkeys([*self._stamps, *self._kept])
         return (self._journal.result(key) for key in keys if key in self._kept)
 

@@ -89,7 +89,7 @@ def _print(summary: Summary, tables: dict[str, CsvTable]) -> None:
 
 
 def _precise(column: str, cell: object) -> object:
-    """One decimal would hide these columns' figures."""
+    """Format a p-value or a relative AUDPC to three digits, since one decimal would hide it."""
     if isinstance(cell, float) and column in ("p", "relative_audpc"):
         return f"{cell:.3g}"
     return cell

@@ -125,7 +125,10 @@ def _load(path: Path, checksum: str) -> TFLiteModel:
 
 @contextlib.contextmanager
 def _without_greeting() -> Iterator[None]:
-    """Hide the line that LiteRT's first interpreter prints from C. No setting turns it off."""
+    """Hide the line that LiteRT's first interpreter prints from C.
+
+    No setting turns it off: `Environment`'s `min_logger_severity` does not reach `Interpreter`.
+    """
     if not _first_start.acquire(blocking=False):
         yield
         return

@@ -164,10 +164,10 @@ class Rules:
 
 
 def _crop(label: str) -> str:
-    """A rule's label may be a crop alone."""
+    """The crop of a rule's label, which may be a crop alone."""
     return label.partition("/")[0]
 
 
 def _flat(label: str) -> str:
-    """`okra_black_spot` and `okra/black_spot` are one label, though okra is not a known crop."""
+    """Drop a label's slash, so that `okra_black_spot` matches `okra/black_spot`."""
     return label.replace("/", "_")

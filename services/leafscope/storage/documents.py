@@ -51,7 +51,7 @@ class StrictModel(BaseModel):
 
 
 def _place(path: tuple[int | str, ...]) -> str:
-    """Items are counted from one, as people count them."""
+    """Describe where a value is in a file, as in `rules #2, name`. Items count from one."""
     steps = (f" #{step + 1}" if isinstance(step, int) else f", {step}" for step in path)
     return "".join(steps).lstrip(", ") or "the file"
 
@@ -113,7 +113,7 @@ class _Loader(yaml.CSafeLoader):
         super().flatten_mapping(node)
 
     def construct_integer(self, node: Any) -> int | str:
-        """PyYAML's older dialect would take 010 for eight, and 1:30 for ninety."""
+        """Read an integer as decimal. PyYAML would take 010 for eight, and 1:30 for ninety."""
         if ":" in node.value:
             return str(node.value)
         return int(node.value) if node.value.isdecimal() else self.construct_yaml_int(node)

@@ -96,7 +96,7 @@ def read_table(
 def table_rows(
     path: Path, required: Required, aliases: Mapping[str, str] | None = None
 ) -> Iterator[Row]:
-    """As `read_table`, but a row at a time, for tables that may be large."""
+    """Read a table as `read_table` does, but a row at a time, since it may be large."""
     search = _HeaderSearch(required, aliases or {})
     if grids.is_workbook(path):
         for sheet, rows in grids.workbook_sheets(path).items():
@@ -146,7 +146,7 @@ def _inert(cell: str | float | None) -> str | float | None:
 
 
 def _cleaned(cell: str) -> str:
-    """Without spaces around it, or the apostrophe that `_inert` put before it."""
+    """Strip a cell of spaces, and of the apostrophe that `_inert` put before it."""
     if cell[:1] == "'" and cell.startswith(_FORMULA_STARTS, 1):
         cell = cell[1:]
     return cell.strip(_INVISIBLE).strip()
@@ -161,7 +161,7 @@ class _Header:
     required: list[str]
 
     def is_repeated_by(self, cells: list[str]) -> bool:
-        """Files that were joined repeat their header."""
+        """Whether a row is the header again, as it is where two files were joined."""
         if self.headings[0].partition("_")[0] not in cells[0].casefold():  # A quick first test.
             return False
         return all(map(eq, self.headings, map(snake_case, cells), strict=False))
@@ -190,7 +190,7 @@ class _HeaderSearch:
         return None
 
     def _name(self, cell: str, headings: list[str]) -> str:
-        """`Date (dd/mm/yy)` and `Survey date` both name `date`, unless a column is headed so."""
+        """Name a heading's column: `Date (dd/mm/yy)` is `date`, unless another is headed so."""
         heading = snake_case(cell)
         name = self._known.get(heading) or self._known.get(snake_case(_REMARK.sub("", cell)))
         return name if name and name not in headings else heading

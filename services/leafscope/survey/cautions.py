@@ -1,4 +1,4 @@
-"""Words a survey's warnings: what was left out, assumed or not tested."""
+"""Writes a survey's warnings: what was left out, assumed or not tested."""
 
 from collections import defaultdict
 from collections.abc import Iterator

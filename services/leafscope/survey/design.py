@@ -92,7 +92,7 @@ def _treatments(rows: Sequence[Row], plots: list[str]) -> tuple[list[str], list[
 
 
 def _other_spellings(rows: Sequence[Row], column: str, values: list[str]) -> list[str]:
-    """These are named because letter case can matter, as in the genotypes `Rr` and `rr`."""
+    """List the spellings that were merged. Case can matter, as in the genotypes `Rr` and `rr`."""
     typed = _grouped(values, (row.get(column) for row in rows))
     spellings = ({tidy(name) for name in names} - {""} for names in typed.values())
     return [name for names in spellings if len(names) > 1 for name in sorted(names)]
@@ -123,7 +123,7 @@ def _are_subsamples(plots: list[str], treatments: list[str], reps: list[str]) ->
 
 
 def _told_apart(rows: Sequence[Row], plots: list[Plot]) -> list[Plot]:
-    """Where numbering starts again in each block or treatment, plots get longer names.
+    """Lengthen the plots' names where numbering starts again in each block or treatment.
 
     A name that is used twice among many that are used once is a slip, and is refused.
     """

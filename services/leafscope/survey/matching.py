@@ -31,7 +31,7 @@ def match_names(image_ids: Collection[str], names: Collection[str]) -> dict[str,
 
 
 def _matches_from_elsewhere(image_ids: Iterable[str], names: list[str]) -> dict[str, list[str]]:
-    """A full path from another computer fits a result that it ends with, folder included."""
+    """Match full paths from another computer to the results that they end with."""
     by_path = defaultdict(list)
     for image_id in image_ids:
         if "/" in (path := path_key(image_id)):

@@ -22,7 +22,7 @@ def overlay_pictures(
 
 
 def _overlay_path(folder: Path, image_id: str, known: Collection[str]) -> Path | None:
-    """An overlay is named by some ending of its photo's path, which must fit no other photo."""
+    """Find a photo's overlay, named by an ending of its path that fits no other photo."""
     parts = Path(image_id).parts
     for start in range(Path(image_id).is_absolute(), len(parts)):
         ending = Path(*parts[start:])

@@ -88,7 +88,7 @@ def design_sentence(summary: Summary) -> str:
 
 
 def _heading(when: When) -> str:
-    """Short enough to head a column: `4 May` or `day 7`."""
+    """Format a time briefly, to head a column: `4 May` or `day 7`."""
     return f"{when.day} {when:%b}" if isinstance(when, date) else time_label(when)
 
 

@@ -73,7 +73,7 @@ def _progress(trial: Trial, heading: str) -> CsvTable:
 
 
 def _source_row(source: AnovaRow) -> Cells:
-    """With eight significant digits, since p may be tiny and a sum of squares huge."""
+    """Make a row of anova.csv, to eight digits, since p may be tiny and a sum of squares huge."""
     return {
         name: float(f"{value:.8g}") if isinstance(value, float) else value
         for name, value in vars(source).items()

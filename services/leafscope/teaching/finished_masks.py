@@ -19,12 +19,9 @@ from leafscope.leaves.scale import cm2_at
 from leafscope.severity import areas, pictures
 from leafscope.severity.grading import graded
 from leafscope.severity.rules import Rule
-from leafscope.teaching.masks import UNMARKED, read_mask
+from leafscope.teaching.masks import UNMARKED, exceeds_brush_edges, read_mask
 
 METHOD = "mask"
-# A soft brush leaves a few pixels of no clear colour along each stroke.
-_MOST_UNMARKED_SHARE = 0.05
-_WIDEST_GAP = 7
 # A patch that is this much smaller than the largest one is a slip of the brush, not a leaf.
 _LEAST_LEAF_SHARE = 0.005
 
@@ -58,8 +55,7 @@ def _finished(path: Path, photo: Box) -> Mask:
         raise InvalidInputError(f"there is no mask {path}; name each mask as `--masks` does")
     mask = read_mask(path, photo)
     unmarked = mask == UNMARKED
-    has_patch = cv2.erode(unmarked.view(np.uint8), np.ones((_WIDEST_GAP,) * 2, np.uint8)).any()
-    if has_patch or np.count_nonzero(unmarked) > _MOST_UNMARKED_SHARE * np.count_nonzero(mask):
+    if exceeds_brush_edges(unmarked, mask > 0):
         raise InvalidInputError(
             f"{path} is partly transparent or white, so it is not finished; paint the background "
             "black, or use its strokes with `leafscope teach lesions`"

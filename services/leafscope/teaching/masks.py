@@ -4,6 +4,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from leafscope.domain.tissues import Tissue
@@ -53,13 +54,18 @@ def read_mask(path: Path, photo: Box) -> Mask:
     if stored.ndim == 2 and not _has_our_colours(rgba[opaque & (stored == UNMARKED)][:, :3]):
         marked &= stored != UNMARKED
     unknown = marked & (by_colour == UNMARKED)
-    has_patch = cv2.erode(unknown.view(np.uint8), np.ones((_WIDEST_BLEND,) * 2, np.uint8)).any()
-    if has_patch or unknown.sum() > _MOST_UNKNOWN_SHARE * marked.sum():
+    if exceeds_brush_edges(unknown, marked):
         raise InvalidInputError(
             f"{path} has colours that mean nothing in a mask; paint healthy leaf green, lesions "
             "pink or red and background black, and leave the rest transparent"
         )
     return np.where(marked, by_colour, np.uint8(UNMARKED))
+
+
+def exceeds_brush_edges(unclear: NDArray[np.bool_], painted: NDArray[np.bool_]) -> bool:
+    """Whether more pixels are unclear than a soft brush leaves along the edges of its strokes."""
+    has_patch = cv2.erode(unclear.view(np.uint8), np.ones((_WIDEST_BLEND,) * 2, np.uint8)).any()
+    return bool(has_patch or unclear.sum() > _MOST_UNKNOWN_SHARE * painted.sum())
 
 
 def _check_size(path: Path, size: tuple[int, int], photo: Box) -> None:

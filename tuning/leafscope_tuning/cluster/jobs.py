@@ -116,7 +116,9 @@ class Jobs:
         """Stream a job's output from its submitter pod, which outlives the Ray cluster."""
         status = self.status(name)
         with self._asking("list pods, and get pods/log"):
-            pods = self._core.list_namespaced_pod(self.namespace, label_selector=f"job-name={name}")
+            pods = self._core.list_namespaced_pod(
+                self.namespace, label_selector=f"job-name={name}", _request_timeout=_TIMEOUT
+            )
             started = [pod for pod in pods.items if pod.status.phase != "Pending"]
             if not started:
                 raise LeafscopeError(f"{name} has no log yet; it is {status}")
