@@ -26,17 +26,22 @@ def leafscope(*arguments, status=0, command=COMMAND, **options):
     return done
 
 
-def run(*arguments, status=0):
-    """The command in this process, which spares loading TensorFlow again."""
+def invoke(*arguments, status=0):
+    """The command in this process, which spares loading its libraries and models again."""
     done = CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False)
     assert done.exit_code == status, done.output
-    return done.output
+    return done
 
 
-def results(*arguments, **options):
-    return [
-        json.loads(line) for line in leafscope(*arguments, "--json", **options).stdout.splitlines()
-    ]
+def run(*arguments, status=0):
+    """All that the command prints, when it is run in this process."""
+    return invoke(*arguments, status=status).output
+
+
+def results(*arguments, through=leafscope, **options):
+    """The command's JSON results. With `through=invoke`, it runs in this process."""
+    printed = through(*arguments, "--json", **options).stdout
+    return [json.loads(line) for line in printed.splitlines()]
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from drawing import SAMPLE, encoded
 from leafscope.client import Client
 from leafscope.imaging import read, resize
 from leafscope.messages.results import as_json
-from processes import COMMAND, results
+from processes import COMMAND, invoke, results
 
 
 def saved_in_every_way(pixels, leaf):
@@ -57,7 +57,7 @@ def test_one_leaf_saved_in_every_way_gets_one_answer_from_every_interface(
     leaf = np.asarray(Image.open(BytesIO(expected.mask_png)).resize(pixels.shape[1::-1])) > 0
     for name, content in saved_in_every_way(pixels, leaf).items():
         (tmp_path / f"{name}.jpg").write_bytes(content)
-    found = results("diagnose", tmp_path)
+    found = results("diagnose", tmp_path, through=invoke)
     assert len(found) == 14
     for result in found:
         name = result["image_id"]
@@ -125,7 +125,15 @@ def test_odd_names_stay_text_and_each_gets_its_own_overlay(tmp_path):
 
 
 def test_ctrl_c_keeps_what_was_done(tmp_path):
-    command = [COMMAND, "diagnose", *[SAMPLE] * 2000, "--json", "--csv", tmp_path / "out.csv"]
+    command = [
+        COMMAND,
+        "diagnose",
+        *[SAMPLE] * 2000,
+        "--fast",
+        "--json",
+        "--csv",
+        tmp_path / "out.csv",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         printed = [process.stdout.readline() for _ in range(3)]
         process.send_signal(signal.SIGINT)

@@ -29,8 +29,10 @@ def test_every_form_of_a_photo_gives_the_same_answer(where):
     exif[0x0112] = 6
     sideways = Image.open(io.BytesIO(encoded(np.rot90(pixels), exif=exif)))
     with Client(where) as client:
-        answers = [client.diagnose(each) for each in (SAMPLE.read_bytes(), pixels, sideways)]
-        assert client.diagnose(str(SAMPLE)).predictions == answers[0].predictions
+        answers = [
+            client.diagnose(each, fast=True) for each in (SAMPLE.read_bytes(), pixels, sideways)
+        ]
+        assert client.diagnose(str(SAMPLE), fast=True).predictions == answers[0].predictions
     assert answers[0] == answers[1] == answers[2]
     assert sideways.getexif()[0x0112] == 6
 

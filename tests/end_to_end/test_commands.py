@@ -8,7 +8,7 @@ import pytest
 
 from drawing import SAMPLE, leaf, saved
 from leafscope.imaging import read, resize
-from processes import leafscope, results, run
+from processes import invoke, results, run
 
 RULES = (
     "format_version: 1\nrules: [{name: strict, grades: [{stage: healthy}, {stage: late, from: 1}]}]"
@@ -41,7 +41,7 @@ def test_a_bad_photo_is_reported_and_the_rest_go_on(folder, sure_bundle):
 
 
 def test_the_table_is_readable_and_counts_skipped_files(folder, client):
-    done = leafscope("diagnose", "field", status=1)
+    done = invoke("diagnose", "field", status=1)
     assert client.diagnose(SAMPLE).predictions[0].display_name in done.stdout
     assert "2 read; 1 refused; other files skipped: 1" in done.stderr
 
@@ -58,7 +58,7 @@ def test_the_table_is_readable_and_counts_skipped_files(folder, client):
     ],
 )
 def test_a_wrong_call_exits_with_2_and_prints_no_result(arguments, message):
-    done = leafscope(*arguments, "--json", status=2)
+    done = invoke(*arguments, "--json", status=2)
     assert message in done.stderr
     assert not done.stdout
 
@@ -80,8 +80,10 @@ def test_only_earlier_results_are_replaced_and_only_by_results(tmp_path):
 
 def test_own_rules_hold_against_a_server_too(tmp_path, address):
     (rules := tmp_path / "rules.yaml").write_text(RULES)
-    here = results("severity", SAMPLE, "--rules", rules)
-    assert here == results("severity", SAMPLE, "--rules", rules, "--server", address)
+    here = results("severity", SAMPLE, "--rules", rules, through=invoke)
+    assert here == results(
+        "severity", SAMPLE, "--rules", rules, "--server", address, through=invoke
+    )
     assert (here[0]["severity"]["rule"], here[0]["severity"]["stage"]) == ("strict", "STAGE_LATE")
 
 
@@ -109,20 +111,20 @@ def test_control_codes_in_a_name_are_shown_in_notes_and_errors(tmp_path):
 
 def test_explain_draws_a_map(tmp_path, address):
     options = ("--method", "occlusion", "--overlay", tmp_path, "--server", address)
-    (result,) = results("explain", SAMPLE, *options)
+    (result,) = results("explain", SAMPLE, *options, through=invoke)
     assert len(result["log_odds_drops"]) == result["grid_size"] ** 2 == 121
     assert read(tmp_path / "synthetic-leaf.jpg.occlusion.jpg").shape == read(SAMPLE).shape
 
 
 def test_labels_are_listed():
-    assert "Phytophthora infestans" in leafscope("labels").stdout
+    assert "Phytophthora infestans" in run("labels")
 
 
 def test_a_survey_is_the_same_from_csv_and_from_json(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, spots in (("a", 1), ("b", 8)):
         saved(tmp_path / "leaves" / f"{name}.png", leaf(spots)[0])
-    lines = leafscope("severity", "leaves", "--json", "--csv", "r.csv").stdout
+    lines = invoke("severity", "leaves", "--json", "--csv", "r.csv").stdout
     (tmp_path / "r.jsonl").write_text(lines)
     (tmp_path / "plots.csv").write_text(
         "Trial\nPhoto;Plot;Date\na;$1_$;10.5.2026\nb;$1_$;20.5.2026\n"

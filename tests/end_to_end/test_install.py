@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 from drawing import ROOT, SAMPLE
-from processes import leafscope, results
+from processes import invoke, leafscope, results
 
 LIGHT_CALLER = """
 import asyncio, sys
@@ -40,7 +40,7 @@ def installed(project, tmp_path):
 def test_the_wheel_diagnoses_outside_the_checkout_without_tensorflow(tmp_path):
     python = installed(ROOT, tmp_path)
     there = {"command": Path(python).with_name("leafscope"), "cwd": tmp_path}
-    assert results("diagnose", SAMPLE, **there) == results("diagnose", SAMPLE)
+    assert results("diagnose", SAMPLE, **there) == results("diagnose", SAMPLE, through=invoke)
     assert not list(tmp_path.glob("venv/lib/*/site-packages/tensorflow*"))
     assert (
         "train extra" in leafscope("export", "classifier", "--out", "x", status=2, **there).stderr

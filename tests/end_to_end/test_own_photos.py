@@ -12,7 +12,7 @@ from drawn_data import RECIPE, drawn_dataset
 from leafscope.client import Client, Outcome
 from leafscope.models.bundle import Bundle
 from leafscope.models.litert import LiteRTRuntime
-from processes import results, run, server
+from processes import invoke, results, run, server
 
 CLASSES = {"Okra___healthy": {}, "Okra___Black spot": {"spots": 7, "spot": (10, 10, 10)}}
 
@@ -42,7 +42,7 @@ def test_evaluate_reports_what_diagnose_gives(work):
     figures = json.loads((work / "report" / "report.json").read_text())["accuracy"]["all leaves"]
     rows = [row.split(",") for row in (work / "photos" / "manifest.csv").read_text().splitlines()]
     photos = [work / "photos" / row[0] for row in rows if row[2] == "test"]
-    diagnoses = results("diagnose", *photos, "--classifier", work / "bundle")
+    diagnoses = results("diagnose", *photos, "--classifier", work / "bundle", through=invoke)
     assert (figures["photos"], figures["top1"]) == (len(photos), 1)
     assert figures["answered"] == round(np.mean([not each["reason"] for each in diagnoses]), 4)
     page = (work / "report" / "report.html").read_text()

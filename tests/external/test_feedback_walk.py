@@ -10,8 +10,9 @@ from drawing import ROOT
 from leafscope.client import Client
 from leafscope_training.dataset.discovery import discover
 from leafscope_training.dataset.manifest import read_manifest
+from leafscope_training.teaching import encoding
 from manual import commands
-from processes import leafscope, server
+from processes import run, server
 
 PAGE = ROOT / "docs" / "feedback.md"
 
@@ -34,8 +35,9 @@ def test_feedback_is_taught_compared_and_served(data, tmp_path, monkeypatch):
         assert len(list(Path("feedback", "chilli___leaf_curl").iterdir())) == 1
         for photo in corrections:
             client.send_feedback(photo.path, photo.label)
-    leafscope(*teach[1:])
-    print(leafscope(*compare[1:]).stdout)
+    monkeypatch.setattr(encoding, "_MOST_FOR_A_PHOTO", 2)  # Each random view is an encoder run.
+    run(*teach[1:])
+    print(run(*compare[1:]))
 
     with Path("changes.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
