@@ -32,7 +32,9 @@ demo: $(VENV)/.base
 test: $(VENV)/.dev
 	@$(MAKE) --no-print-directory --jobs 2 lint pytest
 
-# By default, the files with the fewest tests would come last, and those are the slowest.
+# By default, the files with the fewest tests would come last, and those are the slowest. With a
+# worker on each core, NumPy's own threads would only spin.
+pytest: export OPENBLAS_NUM_THREADS := 1
 pytest: $(VENV)/.dev
 	$(WITH_PIP_SETTINGS) $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 

@@ -3,7 +3,6 @@ import pytest
 
 from drawing import SAMPLE
 from leafscope.classification.occlusion import WITHOUT_PATCH, by_attention, by_occlusion
-from leafscope.client import Client
 from leafscope.errors import InvalidInputError
 
 
@@ -40,8 +39,6 @@ def test_attention_maps_the_patch_without_which_the_features_change():
     assert (row // 32, column // 32) == (1, 2)
 
 
-def test_the_papers_map_is_given_by_name_and_an_unknown_method_is_refused():
-    explanation = Client().explain(SAMPLE, method="occlusion")
-    assert (explanation.method, len(explanation.log_odds_drops)) == ("occlusion", 11 * 11)
+def test_an_unknown_method_is_refused(client):
     with pytest.raises(InvalidInputError, match="attention or occlusion"):
-        Client().explain(SAMPLE, method="shap")
+        client.explain(SAMPLE, method="shap")

@@ -85,9 +85,9 @@ def test_a_pause_in_the_callers_iterator_does_not_count_against_the_timeout(addr
     photos = queue.SimpleQueue()
     with Client(address, timeout=1) as client:
         answers = client.diagnose_many(iter(photos.get, None), fast=True)
-        for seconds, photo in ((1.2, SAMPLE), (1.3, None)):
+        for seconds, photo in ((1.2, ("late", b"quickly refused")), (1.3, None)):
             threading.Timer(seconds, photos.put, [photo]).start()
-        assert [each.image_id for each in answers] == [str(SAMPLE)]
+        assert [each.image_id for each in answers] == ["late"]
 
 
 def test_a_stream_answers_before_it_is_closed(address):

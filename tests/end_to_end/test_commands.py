@@ -112,6 +112,7 @@ def test_control_codes_in_a_name_are_shown_in_notes_and_errors(tmp_path):
 def test_explain_draws_a_map(tmp_path, address):
     options = ("--method", "occlusion", "--overlay", tmp_path, "--server", address)
     (result,) = results("explain", SAMPLE, *options, through=invoke)
+    assert result["method"] == "occlusion"
     assert len(result["log_odds_drops"]) == result["grid_size"] ** 2 == 121
     assert read(tmp_path / "synthetic-leaf.jpg.occlusion.jpg").shape == read(SAMPLE).shape
 

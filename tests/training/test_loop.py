@@ -40,10 +40,10 @@ def test_it_learns(tmp_path, optimizer, policy):
 
 
 def test_a_resumed_run_ends_exactly_where_an_unbroken_one_does(tmp_path):
-    first, _ = fit(tmp_path / "broken", stop_after=2)
-    rest, weights = fit(tmp_path / "broken")
-    unbroken, expected = fit(tmp_path / "unbroken")
-    assert ([each.number for each in rest], first + rest) == ([3, 4, 5, 6], unbroken)
+    first, _ = fit(tmp_path / "broken", stop_after=1, epochs=3)
+    rest, weights = fit(tmp_path / "broken", epochs=3)
+    unbroken, expected = fit(tmp_path / "unbroken", epochs=3)
+    assert ([each.number for each in rest], first + rest) == ([2, 3], unbroken)
     assert (weights == expected).all()
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from linear_model import OneOutlier, fit, fit_on_two, split_the_cpu, workers_all_reduce
 
-SGD = {"optimizer": "sgd", "learning_rate": 0.01, "epochs": 2}
+SGD = {"optimizer": "sgd", "learning_rate": 0.01, "epochs": 1}
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def test_two_replicas_match_one(elsewhere, tmp_path, settings):
 
 
 def test_float16_overflow_in_one_replica_skips_the_step_in_both(elsewhere, tmp_path):
-    settings = SGD | {"learning_rate": 0.2, "momentum": 0, "epochs": 1}
+    settings = SGD | {"learning_rate": 0.2, "momentum": 0}
     _, weights = elsewhere(
         fit_on_two, tmp_path, policy="mixed_float16", examples=OneOutlier(800), **settings
     )
