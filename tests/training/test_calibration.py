@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
 
-from leafscope.classification.decision import PassOutput
+from leafscope.classification.decision import PassOutput, combine_passes, settles
 from leafscope.errors import SetupError
 from leafscope.models.manifest import NEVER, Label, Pass
 from leafscope_training.classification.calibration import calibrate
@@ -56,7 +56,14 @@ def test_thresholds_hold_on_new_sources_and_untaught_diseases():
     assert np.mean([truth == said for truth, said in answers(new)]) >= 0.9
     assert len(answers(untaught)) <= 0.2 * 600
     assert sum(said == "okra/healthy" for _, said in answers(untaught)) <= 0.02 * 600
-    assert calibration.settle_from > calibration.answer_from
+
+    def settled(seen):
+        return [
+            p for p in seen if settles(combine_passes(p.pass_outputs, calibration), calibration)
+        ]
+
+    assert len(settled(known)) > 300
+    assert len(settled(untaught)) <= 0.005 * len(untaught + new)
 
 
 def test_sources_that_share_a_label_are_left_out_in_different_folds():

@@ -74,6 +74,16 @@ def test_only_spotted_leaves_are_ever_labelled_healthy(tmp_path, disease, heals)
     paths = [saved(tmp_path / f"{len(s)}.png", drawn(spots=s).pixels) for s in ((), SPOTS)]
     labels = ["okra/healthy", disease]
     photos = [LabelledPhoto(*each, setting="lab") for each in zip(paths, labels, strict=True)]
-    examples = LeafExamples(photos, labels, 64, Outlines(tmp_path))
+    examples = LeafExamples(photos, [], labels, 64, Outlines(tmp_path))
     targets = [examples.draw(len(examples) - 1, np.random.default_rng(n))[1] for n in range(40)]
     assert {labels[each] for each in targets} == ({*labels} if heals else {disease})
+
+
+def test_a_plain_leaf_keeps_its_label_and_its_lesions(tmp_path):
+    paths = [saved(tmp_path / f"{len(s)}.png", drawn(spots=s).pixels) for s in ((), SPOTS)]
+    labels = ["okra/healthy", "okra/leaf_spot"]
+    photos = [LabelledPhoto(*each, setting="lab") for each in zip(paths, labels, strict=True)]
+    examples = LeafExamples(photos, photos, labels, 64, Outlines(tmp_path))
+    draws = [examples.draw(len(examples) - 1, np.random.default_rng(n)) for n in range(40)]
+    assert {labels[target] for _, target in draws} == {"okra/leaf_spot"}
+    assert all((view[..., 0] > view[..., 1] + 10).any() for view, _ in draws)

@@ -97,7 +97,10 @@ def calibrate(
     if new.any():
         floor = threshold(new, goals.new_source_precision, floor)
     answer_from = threshold(known, goals.precision_in(setting), floor)
-    proving = ~known if goals.folds else known
+    settled = goals.settled_precision_in(setting)
+    settle_floor = answer_from
+    if goals.folds:  # Hardly any of the mistakes on what the folds left out may be settled.
+        settle_floor = max(answer_from, passed_by(confidence[~known & ~right], 1 - settled))
     distances = np.array([photo.pass_outputs[depth - 1].distance for photo in scored])
     calibration = Calibration(
         weights=weights,
@@ -108,7 +111,7 @@ def calibrate(
             int(goals.other_crops_answered * other.sum()),
             _FAMILIAR_SHARES_OF_NEW_SOURCES if new.any() else _FAMILIAR_SHARES,
         ),
-        settle_from=threshold(proving, goals.settled_precision_in(setting), answer_from),
+        settle_from=threshold(known, settled, settle_floor),
     )
     calibration = calibration.model_copy(update=_partial_findings(scored, chances, names, goals))
     exponent = plant_exponent(scored, calibration, labels)

@@ -25,6 +25,7 @@ from leafscope_training.engine.examples import Example
 _FRAME_SHARE, _LAB_FRAME_SHARE = 0.7, 0.15
 """How many photos are also shown whole. A lab photo is served so only when the finder is down."""
 _PLAIN_SHARE = 0.15
+_ONLY_MIRRORED = 0.5
 _HEALED, _GRAFTED, _PARTLY_HEALED = 0.15, 0.21, 0.13
 _GREENS_OF_A_CROP = 20
 
@@ -32,17 +33,24 @@ _GREENS_OF_A_CROP = 20
 class LeafExamples(AugmentedExamples):
     """A dataset of augmented whole photos, followed by augmented cut-out leaves.
 
-    A spotted leaf whose lesions the augmentation paints out gets its crop's healthy label.
+    A spotted leaf whose lesions the augmentation paints out gets its crop's healthy label. The
+    leaves in `plain` come last, and at most their lighting, sharpness and framing change: a network
+    that sees only strong augmentation is unsure of a clean photo.
     """
 
     def __init__(
-        self, photos: Sequence[LabelledPhoto], labels: Sequence[str], size: int, outlines: Outlines
+        self,
+        photos: Sequence[LabelledPhoto],
+        plain: Sequence[LabelledPhoto],
+        labels: Sequence[str],
+        size: int,
+        outlines: Outlines,
     ) -> None:
         rng = np.random.default_rng(0)
         shuffled = [photos[index] for index in rng.permutation(len(photos))]
         shares = {"lab": _LAB_FRAME_SHARE}
         frames = [p for p in shuffled if rng.random() < shares.get(p.setting, _FRAME_SHARE)]
-        super().__init__([*frames, *photos], [], labels, size)
+        super().__init__([*frames, *photos], plain, labels, size)
         self._first_cut_out, self._outlines = len(frames), outlines
         self._healthy = defaultdict(list)
         for photo in dict.fromkeys(shuffled):
@@ -59,10 +67,12 @@ class LeafExamples(AugmentedExamples):
             return self._cut_out(any_part_of(read(photo.path), rng), NO_LEAF, rng)
         if (leaf := self._outlines.leaf_in(photo)) is None:
             return super().draw(index, rng)
+        if index >= self._first_plain:
+            view = self._mirrored if rng.random() < _ONLY_MIRRORED else self._cut_out
+            return view(without_black_rim(leaf), photo.label, rng)
         leaf, label = self._with_edited_lesions(without_black_rim(leaf), photo.label, rng)
         if rng.random() < _PLAIN_SHARE:
-            view = leaf_view(leaf, self._size)[:: rng.choice([-1, 1]), :: rng.choice([-1, 1])]
-            return self._example(view.copy(), label)
+            return self._mirrored(leaf, label, rng)
         return self._cut_out(varied(leaf, self._greens, rng), label, rng)
 
     @cached_property
@@ -83,6 +93,10 @@ class LeafExamples(AugmentedExamples):
         if edit == 2:
             return lesion_edits.partly_healed(leaf, rng) or leaf, label
         return leaf, label
+
+    def _mirrored(self, leaf: Leaf, label: str, rng: Generator) -> Example:
+        view = leaf_view(leaf, self._size)[:: rng.choice([-1, 1]), :: rng.choice([-1, 1])]
+        return self._example(view.copy(), label)
 
     def _cut_out(self, leaf: Leaf, label: str, rng: Generator) -> Example:
         return self._example(random_cut_out(leaf, crop_of(label), self._size, rng), label)

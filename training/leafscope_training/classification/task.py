@@ -54,7 +54,8 @@ class ClassificationTask(Task):
         if recipe.views == "photo":
             return examples.training_examples(self._known("train"), self.labels, recipe, self._seed)
         photos = examples.epoch_of(self._known("train"), recipe, self._seed)
-        return LeafExamples(photos, self.labels, recipe.size, self._outlines)
+        plain = [p for p in self._known("train") if recipe.plain_views and p.label != NO_LEAF]
+        return LeafExamples(photos, plain, self.labels, recipe.size, self._outlines)
 
     def polish_examples(self, recipe: PassRecipe) -> examples.PhotoExamples:
         photos, share = self._known("train"), recipe.polish.plain_share if recipe.polish else 0

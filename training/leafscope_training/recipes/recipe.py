@@ -79,8 +79,8 @@ class PassRecipe(StrictModel):
 
     @model_validator(mode="after")
     def _leaf_views_are_random(self) -> Self:
-        if self.views == "leaf" and (self.plain_views or self.polish or not self.augment):
-            raise ValueError("`views: leaf` needs `augment`, and no `plain_views` or `polish`")
+        if self.views == "leaf" and (self.polish or not self.augment):
+            raise ValueError("`views: leaf` needs `augment`, and no `polish`")
         return self
 
     def ignored_keys(self, task: TaskName) -> dict[str, str]:
