@@ -12,6 +12,9 @@ from leafscope.imaging.boxes import Box, frame_of
 from leafscope.imaging.pixels import Mask, Pixels, resize
 from leafscope_training.synthesis.effects import blend, lit
 
+SIDE = 320
+"""Scenes are composed with about so many pixels a side, and then reduced."""
+
 
 @dataclass(frozen=True)
 class Cutout:
