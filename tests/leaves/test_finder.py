@@ -35,7 +35,7 @@ def lay(ground, left, top, **looks):
 
 
 def test_the_sample_is_one_leaf_on_a_plain_ground(finder):
-    scene = finder.find(shrink_to(read(SAMPLE), WORKING_SIDE))
+    scene = finder.find(shrink_to(read(SAMPLE), WORKING_SIDE), references=True)
     assert (len(scene.outlines), scene.cluttered, scene.square_areas) == (1, False, ())
 
 
@@ -78,8 +78,8 @@ def test_a_square_is_a_reference_and_no_leaf(finder, colour):
     lay(ground, 10, 20)
     piece = leaf(spots=5)[0][83:173, 83:173]
     ground[100:190, 350:440] = piece if isinstance(colour, str) else colour
-    scene = finder.find(ground)
-    assert len(scene.outlines) == 1
+    scene, unasked = finder.find(ground, references=True), finder.find(ground)
+    assert (len(scene.outlines), len(unasked.outlines), unasked.square_areas) == (1, 1, ())
     assert scene.square_areas == pytest.approx([90 * 90], rel=0.005)
 
 
@@ -90,7 +90,7 @@ def test_a_colour_card_is_neither_leaf_nor_reference(finder):
     for row, column in np.ndindex(6, 4):
         colour = np.random.default_rng([row, column]).integers(30, 240, 3)
         ground[26 + 42 * row :, 336 + 42 * column :][:36, :36] = colour
-    scene = finder.find(ground)
+    scene = finder.find(ground, references=True)
     assert (len(scene.outlines), scene.square_areas) == (1, ())
 
 

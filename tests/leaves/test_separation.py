@@ -6,7 +6,7 @@ import pytest
 
 from leafscope.leaves.finder import Finder
 from leafscope.leaves.network import FinderOutput
-from leafscope.leaves.separation import area, separate_leaves
+from leafscope.leaves.separation import area, regions, separate_leaves
 
 
 def blank():
@@ -48,3 +48,15 @@ def test_a_blade_is_not_cut_across():
 def test_a_patch_that_looks_like_the_ground_stays_inside_its_leaf():
     whole = oval(blank(), (200, 100), (150, 70))
     assert areas(whole - oval(blank(), (180, 90), (30, 20)), blank()) == [whole.sum()]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_regions_are_the_connected_components_even_inside_holes(seed):
+    rng = np.random.default_rng(seed)
+    mask = rng.random(rng.integers(1, 60, 2)) < rng.uniform(0.2, 0.6)
+    mask = np.pad(np.pad(mask, 1), 1, constant_values=True) if seed % 2 else mask
+    count, numbers = cv2.connectedComponents(mask.view(np.uint8))
+    expected = [np.flatnonzero(numbers == number).tolist() for number in range(1, count)]
+    places = np.arange(mask.size).reshape(mask.shape)
+    found = [places[each.box.slices][each.mask > 0].tolist() for each in regions(mask, 3)]
+    assert sorted(found) == sorted(each for each in expected if len(each) >= 3)

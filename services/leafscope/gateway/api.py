@@ -212,7 +212,8 @@ class LocalApi:
     def find_leaves(self, request: FindLeavesRequest) -> FindLeavesResponse:
         if max(request.pixels.width, request.pixels.height) > WORKING_SIDE:
             raise InvalidInputError(f"the picture may have at most {WORKING_SIDE} pixels a side")
-        return leaves.scene_message(self.severity.find_leaves(array_of(request.pixels)))
+        scene = self.severity.find_leaves(array_of(request.pixels), references=request.references)
+        return leaves.scene_message(scene)
 
     def segment_leaf(self, request: SegmentLeafRequest) -> SegmentLeafResponse:
         leaf = leaves.leaf_of(request.leaf)

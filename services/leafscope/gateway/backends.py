@@ -31,8 +31,8 @@ class ClassificationBackend(Protocol):
 class SeverityBackend(Protocol):
     """The severity service, which finds leaves and segments their lesions."""
 
-    def find_leaves(self, pixels: Pixels) -> Scene:
-        """Outline the leaves in a picture."""
+    def find_leaves(self, pixels: Pixels, *, references: bool = False) -> Scene:
+        """Outline the leaves in a picture and, with `references`, measure its reference squares."""
 
     def segment_leaf(
         self, leaf: Leaf, label: str = "", method: str = "", check_label: bool = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from leafscope.domain.diagnoses import Diagnosis
 from leafscope.domain.findings import ClassifyOptions, Doubt, Finding, Occlusion, Outcome
@@ -72,7 +73,7 @@ class Pipeline:
         self, photo: Photo, classifying: ClassifyOptions, measuring: MeasureOptions
     ) -> Diagnosis:
         """Classify and measure each leaf, and grade it by the rule for its disease."""
-        searched, outage = self._search(photo, measuring.region)
+        searched, outage = self._search(photo, measuring.region, bool(measuring.reference_cm2))
         if outage or self._severity is None:
             finding = self._classification.classify(searched.specimen(), classifying)
             return Diagnosis(finding, (), MeasuredPhoto(reason=_missing(outage)), bool(outage))
@@ -107,13 +108,14 @@ class Pipeline:
         )
 
     def _search(
-        self, photo: Photo, region: Box | None
+        self, photo: Photo, region: Box | None, references: bool = False
     ) -> tuple[SearchedPhoto, LeafscopeError | None]:
         """Find the leaves. If the severity service is down, return none, with its error."""
         outage = None
         if self._severity is not None:
+            find = partial(self._severity.find_leaves, references=references)
             try:
-                return SearchedPhoto.search(photo, self._severity.find_leaves, region), None
+                return SearchedPhoto.search(photo, find, region), None
             except _OUTAGES as error:
                 outage = error
         return SearchedPhoto.search(photo, lambda _: Scene(), region), outage

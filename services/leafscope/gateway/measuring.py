@@ -1,7 +1,8 @@
 """Measures the leaves of a photo: each by itself, and then all of them together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -48,8 +49,8 @@ def measure_photo(
     """Find, measure and grade every leaf. `label` only picks the grading rule."""
     method = method_named(method)
     by_network = method == DEFAULT_METHOD
-    find: Callable[[Pixels], Scene] = severity.find_leaves if by_network else _whole_picture
-    searched = SearchedPhoto.search(photo, find, options.region)
+    find = partial(severity.find_leaves, references=bool(options.reference_cm2))
+    searched = SearchedPhoto.search(photo, find if by_network else _whole_picture, options.region)
     measurer = LeafMeasurer(searched, severity, options, method)
 
     def measure(number: int) -> GradedLeaf:

@@ -76,8 +76,8 @@ class RemoteSeverity:
     def __init__(self, address: str, tls: Path | None) -> None:
         self._connection = _connect("severity", address, tls)
 
-    def find_leaves(self, pixels: Pixels) -> Scene:
-        request = FindLeavesRequest(pixels=raw_pixels(pixels))
+    def find_leaves(self, pixels: Pixels, *, references: bool = False) -> Scene:
+        request = FindLeavesRequest(pixels=raw_pixels(pixels), references=references)
         return leaf_messages.scene_of(self._connection.call(self._stub.FindLeaves, request))
 
     def segment_leaf(

@@ -1,5 +1,6 @@
 """Finds the leaves in a photo."""
 
+import math
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Self
@@ -47,18 +48,20 @@ class Finder:
             FinderThresholds(**thresholds),
         )
 
-    def find(self, pixels: Pixels) -> Scene:
-        """Outline the leaves in an upright photo of up to 1024 pixels a side."""
-        overview = self.network.predict(pixels)
+    def find(self, pixels: Pixels, *, references: bool = False) -> Scene:
+        """Outline the leaves in an upright photo of up to 1024 pixels a side.
+
+        With `references`, also measure the squares that could give its scale.
+        """
+        overview, limits = self.network.predict(pixels), self.limits
+        has_leaves = overview.foliage >= limits.sure_foliage
         # On a uniform background, zoom in even on a doubtful speck: it may be a tiny leaf.
-        if colour_spread(pixels, overview.leaf, self.limits.suspicion) <= self.limits.even_ground:
-            scene = self._on_plain_background(pixels, overview)
-        elif overview.foliage < self.limits.sure_foliage:
-            scene = Scene()
-        elif overview.field < self.limits.field:
-            scene = self._on_plain_background(pixels, overview)
+        if (has_leaves and overview.field < limits.field) or (
+            colour_spread(pixels, overview.leaf, limits.suspicion) <= limits.even_ground
+        ):
+            scene = self._on_plain_background(pixels, overview, references)
         else:
-            scene = self._in_field(pixels, overview)
+            scene = self._in_field(pixels, overview) if has_leaves else Scene()
         if scene.outlines:
             return scene
         return replace(scene, cluttered=overview.foliage >= self.limits.foliage)
@@ -75,30 +78,46 @@ class Finder:
         close_up = any(area(each) >= self.limits.fills_frame * output.leaf.size for each in leaves)
         return Scene(tuple(leaves), cluttered=not close_up)
 
-    def _on_plain_background(self, pixels: Pixels, overview: FinderOutput) -> Scene:
+    def _on_plain_background(
+        self, pixels: Pixels, overview: FinderOutput, references: bool
+    ) -> Scene:
         output = zoom_in(self.network, pixels, overview, self.limits)
         if output.foliage < self.limits.sure_foliage:
             return Scene()
-        squares = find_squares(pixels, self.limits)
         leaves = separate_leaves(output, self.limits)
         leaves = [leaf for leaf in leaves if _confidence(leaf, output) >= self.limits.confidence]
+        # Looking for squares is slow, and most calls have no use for them.
+        wanted = references or any(map(self._is_boxy, leaves))
+        squares = find_squares(pixels, self.limits) if wanted else []
         leaves = [leaf for leaf in leaves if not any(self._is(leaf, each) for each in squares)]
         leaves = _large(leaves, self.limits.least_share)
-        references = [
+        usable = [
             square
             for square in squares
-            if stands_alone(square, squares) and not any(square.holds(*_centre(x)) for x in leaves)
+            if references
+            and stands_alone(square, squares)
+            and not any(square.holds(*_centre(x)) for x in leaves)
         ]
         return Scene(
             tuple(leaves),
-            square_areas=tuple(each.area for each in references),
-            square_boxes=tuple(each.box for each in references),
+            square_areas=tuple(each.area for each in usable),
+            square_boxes=tuple(each.box for each in usable),
         )
+
+    def _is_boxy(self, leaf: Outline) -> bool:
+        """Whether an outline fills as much of the rectangle around it as a square's would."""
+        contours, _ = cv2.findContours(leaf.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        sides = cv2.minAreaRect(np.vstack(contours))[1]
+        return area(leaf) >= self.limits.square_cover * math.prod(sides)
 
     def _is(self, leaf: Outline, square: Square) -> bool:
         """Whether the network outlined this square, as it does one that was cut from a leaf."""
         smaller, larger = sorted((area(leaf), square.area))
-        return square.holds(*_centre(leaf)) and smaller >= self.limits.square_cover * larger
+        return (
+            square.holds(*_centre(leaf))
+            and smaller >= self.limits.square_cover * larger
+            and self._is_boxy(leaf)
+        )
 
 
 def _confidence(leaf: Outline, output: FinderOutput) -> float:

@@ -37,11 +37,18 @@ def separate_leaves(output: FinderOutput, limits: FinderThresholds) -> list[Outl
 
 def regions(mask: NDArray[np.bool_], least_area: float) -> Iterator[Outline]:
     """Yield the connected components of a mask that have at least `least_area` pixels."""
-    _, numbers, statistics, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-    for number, (left, top, width, height, size) in enumerate(statistics.tolist()):
-        if number and size >= least_area:
-            box = Box(left, top, left + width, top + height)
-            yield Outline(box, np.equal(numbers[box.slices], number).view(np.uint8))
+    # Tracing and filling each one is several times as fast as labelling every pixel.
+    whole = mask.view(np.uint8)
+    contours, hierarchy = cv2.findContours(whole, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    for index in reversed(range(len(contours))):
+        left, top, width, height = cv2.boundingRect(contours[index])
+        is_hole = hierarchy[0, index, 3] >= 0
+        if is_hole or width * height < least_area:
+            continue
+        box = Box(left, top, left + width, top + height)
+        part, start = whole[box.slices].copy(), (contours[index][0, 0] - (left, top)).tolist()
+        if cv2.floodFill(part, None, start, (2,), flags=8)[0] >= least_area:
+            yield Outline(box, np.equal(part, 2).view(np.uint8))
 
 
 def area(outline: Outline) -> int:

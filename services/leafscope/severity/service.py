@@ -48,10 +48,10 @@ class SeverityMeter:
         segmenter.correction = correction
         return type(self)(self.finder, segmenter, title, self._rules)
 
-    def find_leaves(self, pixels: Pixels) -> Scene:
-        """Outline the leaves in a picture."""
+    def find_leaves(self, pixels: Pixels, *, references: bool = False) -> Scene:
+        """Outline the leaves in a picture and, with `references`, measure its reference squares."""
         with calls.step("find"):
-            return self.finder.find(pixels)
+            return self.finder.find(pixels, references=references)
 
     def segment_leaf(
         self, leaf: Leaf, label: str = "", method: str = "", check_label: bool = False

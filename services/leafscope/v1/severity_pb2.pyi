@@ -382,6 +382,9 @@ class FindLeavesRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PIXELS_FIELD_NUMBER: _builtins.int
+    REFERENCES_FIELD_NUMBER: _builtins.int
+    references: _builtins.bool
+    """Look for reference squares too. Without this, the response has none."""
     @_builtins.property
     def pixels(self) -> _image_pb2.RawPixels:
         """The picture, at most 1024 pixels a side."""
@@ -390,10 +393,11 @@ class FindLeavesRequest(_message.Message):
         self,
         *,
         pixels: _image_pb2.RawPixels | None = ...,
+        references: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["pixels", b"pixels"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["pixels", b"pixels"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["pixels", b"pixels", "references", b"references"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -68,8 +68,8 @@ class _FindingOnce:
         self._meter, self.segment_leaf = meter, meter.segment_leaf
         self._scene: Scene | None = None
 
-    def find_leaves(self, pixels: Pixels) -> Scene:
-        self._scene = self._scene or self._meter.find_leaves(pixels)
+    def find_leaves(self, pixels: Pixels, *, references: bool = False) -> Scene:
+        self._scene = self._scene or self._meter.find_leaves(pixels, references=references)
         return self._scene
 
 
