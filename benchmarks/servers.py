@@ -47,7 +47,7 @@ def server(*arguments: str) -> Iterator[Server]:
             name = arguments[0] if arguments and arguments[0].isalpha() else "all in one"
             yield Server(found[1], found[2], {name: psutil.Process(process.pid)})
         finally:
-            process.kill()
+            process.terminate()
 
 
 @contextmanager

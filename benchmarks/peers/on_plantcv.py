@@ -1,4 +1,4 @@
-"""Prints the CPU seconds that PlantCV's naive Bayes classifier takes for each decoded photo.
+"""Prints the CPU seconds and the elapsed seconds of PlantCV's naive Bayes for each decoded photo.
 
 Its time does not depend on what its densities were fitted to, so these are flat.
 """
@@ -17,7 +17,7 @@ with tempfile.NamedTemporaryFile("w") as densities:
         for channel in ("hue", "saturation", "value"):
             print(kind, channel, *[1 / 256] * 256, sep="\t", file=densities, flush=True)
     plantcv.naive_bayes_classifier(photos[0][:64, :64], densities.name)
-    start = time.process_time()
+    cpu, start = time.process_time(), time.perf_counter()
     for photo in photos:
         plantcv.naive_bayes_classifier(photo, densities.name)
-    print((time.process_time() - start) / len(photos))
+    print((time.process_time() - cpu) / len(photos), (time.perf_counter() - start) / len(photos))

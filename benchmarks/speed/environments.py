@@ -6,13 +6,16 @@ from importlib.metadata import version
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-WORK = ROOT / "runs" / "bench"
+WORK = (ROOT / "runs" / "bench").resolve()
 PEERS = {
     "FastAPI": ["fastapi==0.170.9", "uvicorn[standard]"],
-    "MLServer": ["mlserver==1.7.1", "uvloop<0.22"],  # Its workers die on later ones.
+    "MLServer": ["mlserver==1.7.1"],
     "BentoML": ["bentoml==1.4.40", "uvloop", "httptools"],
 }
-_PLANTCV = ["plantcv==4.11.3"]
+_PLANTCV = [
+    "plantcv==4.11.3",
+    f"--overrides={ROOT / 'benchmarks' / 'peers' / 'plantcv-overrides.txt'}",
+]
 _SHARED = ("ai-edge-litert", "numpy", "opencv-python-headless", "pillow-heif", "pillow", "protobuf")
 
 

@@ -44,10 +44,10 @@ def results(data: Path) -> str:
         return [[[path] for path in some] for some in (sets[LAB][:small], sets[LARGE][:large])]
 
     features = {
-        "`diagnose`": ("diagnose", singly(16, 6)),
-        "`measure`": ("measure", singly(16, 6)),
-        "`explain`": ("explain", singly(16, 6)),
-        "`augment`": ("augment", singly(96, 24)),
+        "`diagnose`": ("diagnose", singly(12, 4)),
+        "`measure`": ("measure", singly(12, 4)),
+        "`explain`": ("explain", singly(12, 4)),
+        "`augment`": ("augment", singly(48, 12)),
         "Sheet of 12": ("diagnose", [[[sheet_of_twelve(data, dpi)]] for dpi in (100, 600)]),
         "Plant of 3": ("diagnose_plant", [[sets[LAB][:3]], [sets[LARGE][:3]]]),
     }

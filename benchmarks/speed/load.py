@@ -69,7 +69,7 @@ def in_best_layout(
             endpoint = own.enter_context(stacks.peer(name, model, folder, *counts, sample))
             closed(endpoint, photos[:CLIENTS])
             trials.append(
-                (closed(endpoint, photos[: 4 * CLIENTS], each).rate, layout, endpoint, own)
+                (closed(endpoint, photos[: 3 * CLIENTS], each).rate, layout, endpoint, own)
             )
         slower, (_, layout, endpoint, _) = sorted(trials, key=lambda trial: trial[0])
         slower[3].close()

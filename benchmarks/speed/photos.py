@@ -29,6 +29,7 @@ def shuffled_leaves(data: Path) -> list[LabelledPhoto]:
     return [leaves[index] for index in np.random.default_rng(0).permutation(len(leaves))]
 
 
+@cache
 def photo_sets(data: Path) -> dict[str, list[Path]]:
     """Small lab photos, small field photos, and large ones that are lab and field in turn."""
     lab, field = (

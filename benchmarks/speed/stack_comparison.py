@@ -12,16 +12,16 @@ from statistics import median
 from benchmarks import servers
 from benchmarks.speed import load, models, report, stacks
 from benchmarks.speed.environments import PEERS
-from benchmarks.speed.photos import LAB, photo_sets
+from benchmarks.speed.photos import LAB, LARGE, photo_sets
 from benchmarks.speed.stacks import Endpoint
 from leafscope.config.settings import Backends
-from leafscope.execution.parallel import in_parallel
+from leafscope.execution.parallel import in_parallel, usable_cores
 from leafscope.gateway.api import LocalApi
 from leafscope.models.bundle import SHIPPED
 from leafscope.v1.classification_pb2 import ClassifyRequest
 
 _REPEATS = 3
-_STRIDE = 2
+_PHOTOS = {LAB: 32, LARGE: 12}
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,17 @@ class Model:
 
     title: str
     folder: Path
-    finds_leaves: bool = True
-    sendings: int = 1
-    """How often each photo is sent, so that a run of a quick model is long enough to time."""
+    finds_leaves: bool
+    sendings: dict[str, int]
+    """How often each photo of a set is sent, so that a quick model's run is long enough to time."""
 
 
 def results(data: Path) -> str:
     """Measure each model on each stack, and return the table."""
-    sets, dcnn = photo_sets(data), models.dcnn(data)
+    sets = {name: photo_sets(data)[name][:count] for name, count in _PHOTOS.items()}
     compared = [
-        Model("Shipped", SHIPPED["classifier"]),
-        Model("14-DCNN", dcnn),
-        Model("14-DCNN, no finder", dcnn, finds_leaves=False, sendings=20),
+        Model("Shipped", SHIPPED["classifier"], True, {LAB: 1, LARGE: 1}),
+        Model("14-DCNN", models.dcnn(data), False, {LAB: 15, LARGE: 2}),
     ]
     rows = [row for model in compared for row in _rows(model, sets)]
     return report.table(["Model", "Requests a second on", *sets], rows, 2)
@@ -54,12 +53,13 @@ def _rows(model: Model, sets: dict[str, list[Path]]) -> Iterator[list[str]]:
         endpoints, columns = _started(model, sets[LAB], running), []
         for name, photos in sets.items():
             print(f"timing: {model.title}, {name}", file=sys.stderr)
-            labels = {tuple(load.best_labels(one, photos[::10])) for one in endpoints.values()}
+            # This also warms each stack up.
+            labels = {tuple(load.best_labels(one, photos[::4])) for one in endpoints.values()}
             if len(labels) > 1:
                 raise RuntimeError(f"the stacks give different answers with {model.title}")
-            timed = photos[::_STRIDE]
-            timers = [partial(_rate, one, timed, model.sendings) for one in endpoints.values()]
-            timers.append(partial(_rate_without_server, api, timed * model.sendings))
+            each = model.sendings[name]
+            timers = [partial(_rate, one, photos, each) for one in endpoints.values()]
+            timers.append(partial(_rate_without_server, api, photos * each))
             # The stacks take turns in every repeat.
             repeats = [[timer() for timer in timers] for _ in range(_REPEATS)]
             columns.append([_cell(rates) for rates in zip(*repeats, strict=True)])
@@ -71,12 +71,14 @@ def _started(model: Model, photos: list[Path], running: ExitStack) -> dict[str, 
     endpoints, classifier = {}, f"--classifier={model.folder}"
     for name in PEERS:
         kind = "leaves" if model.finds_leaves else "whole"
-        starting = load.in_best_layout(name, kind, model.folder, photos, model.sendings)
+        starting = load.in_best_layout(name, kind, model.folder, photos, model.sendings[LAB])
         peer, layout = running.enter_context(starting)
         endpoints[f"{name}, {layout}"] = peer
     if not model.finds_leaves:
-        alone = running.enter_context(servers.server("classification", classifier))
-        return endpoints | {"Leafscope, gRPC": stacks.over_grpc(alone)}
+        for layout, count in {"one process": 1, "processes": usable_cores()}.items():
+            alone = servers.server("classification", classifier, f"--processes={count}")
+            endpoints[f"Leafscope, gRPC, {layout}"] = stacks.over_grpc(running.enter_context(alone))
+        return endpoints
     server = running.enter_context(servers.server(classifier))
     split = running.enter_context(servers.split(classifier=model.folder))
     return endpoints | {

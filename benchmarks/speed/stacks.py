@@ -126,7 +126,8 @@ def _mlserver(home: Path, port: int, workers: int) -> tuple[list[str], Endpoint]
         return _field(1, b"leaves") + _field(5, tensor + _field(5, _field(8, photo)))
 
     path = "/inference.GRPCInferenceService/ModelInfer"
-    return ["mlserver", "start", "."], Endpoint(f"127.0.0.1:{port}", path, GRPC, request)
+    command = ["python", str(ROOT / "benchmarks" / "peers" / "start_mlserver.py"), "start", "."]
+    return command, Endpoint(f"127.0.0.1:{port}", path, GRPC, request)
 
 
 def _bentoml(home: Path, port: int, workers: int) -> tuple[list[str], Endpoint]:

@@ -26,7 +26,7 @@ _ROWS = (
 
 def results(data: Path) -> str:
     """Measure both sides on each set of photos, and return the table."""
-    sets, folder = photo_sets(data), models.earlier_deep_pass()
+    sets, folder = photo_sets(data), models.earlier_classifier()
     with (
         servers.server() as server,
         load.in_best_layout("FastAPI", "tuned", folder, sets[LAB]) as (peer, layout),
