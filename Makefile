@@ -58,7 +58,7 @@ test-ray: $(VENV)/.dev
 
 # On the cluster that KUBECONFIG names; docs/architecture.md says what it needs.
 test-cluster: $(VENV)/.dev
-	$(BIN)/pytest -m cluster
+	$(BIN)/pytest -m cluster --numprocesses 2 --dist loadgroup
 
 breaking: $(VENV)/.dev
 	@old=$$(mktemp -d) && trap 'rm -r "$$old"' EXIT && \
