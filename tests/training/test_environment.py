@@ -17,3 +17,17 @@ assert Image.MAX_IMAGE_PIXELS == limit
 """
     paths = {"PYTHONPATH": os.pathsep.join(sys.path)}
     subprocess.run([sys.executable, "-c", script], env=paths, check=True)
+
+
+def test_a_local_client_raises_pillows_default_limit_but_not_a_chosen_one():
+    script = """
+from PIL import Image
+from leafscope.client import Client
+Client()
+assert 2 * Image.MAX_IMAGE_PIXELS > 16_320 * 12_240
+Image.MAX_IMAGE_PIXELS = 5_000_000
+Client()
+assert Image.MAX_IMAGE_PIXELS == 5_000_000
+"""
+    paths = {"PYTHONPATH": os.pathsep.join(sys.path)}
+    subprocess.run([sys.executable, "-c", script], env=paths, check=True)

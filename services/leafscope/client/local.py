@@ -27,8 +27,10 @@ class Local:
 
     def __init__(self, options: ClientKeywords) -> None:
         require_models("running the models in this process, with no server,")
+        from leafscope.config.libraries import allow_large_photos
         from leafscope.gateway.api import LocalApi
 
+        allow_large_photos()
         self._api = LocalApi(backends_in(options))
 
     def call[Response](self, rpc: Rpc[Response], request: object, request_id: str) -> Response:

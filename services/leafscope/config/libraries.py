@@ -1,7 +1,7 @@
 """Process-wide settings of TensorFlow, Ray, Hugging Face and Pillow.
 
-Importing Leafscope changes none of them. Only processes of its own apply them: the `leafscope`
-command and its Ray workers.
+Importing Leafscope changes none of them. The `leafscope` command and its Ray workers apply them all,
+and a client that runs the models in its own process applies Pillow's.
 """
 
 import os
@@ -9,6 +9,7 @@ import warnings
 
 from leafscope.photo_files import MAX_PIXELS
 
+_PILLOWS_DEFAULT = 89_478_485
 LIBRARY_DEFAULTS = {
     "TF_ENABLE_ONEDNN_OPTS": "1",  # It trains half again as fast on a CPU.
     "TF_CPP_MIN_LOG_LEVEL": "3",  # Below this, having no GPU is logged as an error.
@@ -24,11 +25,13 @@ def configure_libraries() -> None:
 
 
 def allow_large_photos() -> None:
-    """Raise Pillow's pixel limit to Leafscope's own. Its default refuses a 200-megapixel photo.
+    """Raise Pillow's pixel limit to Leafscope's own, unless the program has chosen one.
 
-    Decoding stays bounded: `imaging/costs.py` limits the memory that it really takes.
+    The default refuses a phone's 200 megapixels. Decoding stays bounded: `imaging/costs.py` limits
+    the memory that it really takes.
     """
     from PIL import Image
 
-    Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns past this, and refuses twice as many.
-    warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+    if Image.MAX_IMAGE_PIXELS == _PILLOWS_DEFAULT:
+        Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns past this, and refuses double.
+        warnings.simplefilter("ignore", Image.DecompressionBombWarning)
