@@ -1,7 +1,7 @@
 """Process-wide settings of TensorFlow, Ray, Hugging Face and Pillow.
 
-Importing Leafscope changes none of them. The `leafscope` command and its Ray workers apply them all,
-and a client that runs the models in its own process applies Pillow's.
+Importing Leafscope changes none of them. The `leafscope` command and its Ray workers apply them
+all, and a client that runs the models in its own process applies Pillow's.
 """
 
 import os
