@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 WORK = (ROOT / "runs" / "bench").resolve()
+UV = Path(sys.executable).with_name("uv")
 PEERS = {
     "FastAPI": ["fastapi==0.170.9", "uvicorn[standard]"],
     "MLServer": ["mlserver==1.7.1"],
@@ -23,9 +24,8 @@ def programs_of(peer: str) -> Path:
     """Return the `bin` folder of a peer's virtual environment, installing it on first use."""
     folder = WORK / "environments" / peer.lower()
     if not (done := folder / "installed").exists():
-        uv = Path(sys.executable).with_name("uv")
-        subprocess.run([uv, "venv", "-q", "--clear", "-p", sys.executable, folder], check=True)
-        install = [uv, "pip", "install", "-q", "-p", folder]
+        subprocess.run([UV, "venv", "-q", "--clear", "-p", sys.executable, folder], check=True)
+        install = [UV, "pip", "install", "-q", "-p", folder]
         subprocess.run([*install, *PEERS.get(peer, _PLANTCV)], check=True)
         if peer in PEERS:
             # Afterwards, since MLServer asks for an older protobuf than our messages need.

@@ -8,11 +8,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.servers import COMMAND
-from benchmarks.speed.environments import ROOT, WORK
+from benchmarks.speed.environments import ROOT, UV, WORK
 from leafscope.storage.outputs import atomic_write
 from leafscope_training.dataset.manifest import read_manifest, write_manifest
 
 _VERSION_0_2_0 = "3647244"
+_ONLY_IN_0_2_0 = "pi-heif==1.4.0"  # For its other libraries, it gets today's versions.
 _DCNN_PHOTOS_A_LABEL = {"train": 4, "val": 1}
 
 
@@ -24,6 +25,8 @@ def earlier_version() -> Path:
         )
         with atomic_write(folder) as draft, tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(draft)
+            install = [UV, "pip", "install", "-q", "-p", sys.executable, "--no-deps"]
+            subprocess.run([*install, "--target", draft, _ONLY_IN_0_2_0], check=True)
     return folder
 
 
