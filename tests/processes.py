@@ -86,10 +86,10 @@ def kill_family(process):
     process.wait()
 
 
-def eventually(check, seconds=30):
+def eventually(check, seconds=30, pause=0.05):
     """The first true result of `check`, for what another process does in its own time."""
     deadline = time.monotonic() + seconds
     while not (result := check()):
         assert time.monotonic() < deadline, "it never came about"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result

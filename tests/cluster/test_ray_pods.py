@@ -17,6 +17,10 @@ from shared_volume import CLAIM_NAME, shared_volume
 pytestmark = needs_full_image
 
 POOL = "--workers", 2, "--cpus-per-worker", 1, "--memory-per-worker", "4Gi"
+# A node that fails says why only in its own files, which go with its pod.
+WITH_LOGS = '"$@" || { cd /tmp/ray/session_latest/logs; tail -n 60 raylet.out *agent.log; exit 1; }'
+# Ray's workers run at low priority, so a tight loop of kubectl would starve them.
+PAUSE_SECONDS = 1
 SPACE = """\
 format_version: 1
 epochs: 3
@@ -40,7 +44,7 @@ class RayCluster:
         flags = "--head", "--no-monitor", "--dashboard-host=0.0.0.0", "--memory=8589934592"
         self._start_node("head", self.spec["headGroupSpec"], *flags)
         self.head = self.namespace.get("pod", "head")["status"]["podIP"]
-        eventually(lambda: "Ray runtime started" in self.log("head"), 240)
+        self.wait_for_line("head", "Ray runtime started")
 
     def start_worker(self, name):
         (group,) = self.spec["workerGroupSpecs"]
@@ -58,7 +62,11 @@ class RayCluster:
         return self.namespace.get("pod", name)["status"]["phase"]
 
     def wait_for_line(self, name, pattern):
-        eventually(lambda: self.phase(name) != "Running" or re.search(pattern, self.log(name)), 400)
+        eventually(
+            lambda: self.phase(name) != "Running" or re.search(pattern, self.log(name)),
+            400,
+            PAUSE_SECONDS,
+        )
         assert self.phase(name) == "Running", self.log(name)
 
     def replace_worker(self, old, new):
@@ -66,7 +74,7 @@ class RayCluster:
         self.start_worker(new)
 
     def output(self, name):
-        eventually(lambda: self.phase(name) != "Running", 500)
+        eventually(lambda: self.phase(name) != "Running", 500, PAUSE_SECONDS)
         assert self.phase(name) == "Succeeded", self.log(name)
         return self.log(name)
 
@@ -75,7 +83,16 @@ class RayCluster:
             f"--{key}" if value == "true" else f"--{key}={value}"
             for key, value in group["rayStartParams"].items()
         ]
-        start = "ray", "start", "--block", "--node-ip-address=$(POD_IP)"
+        start = (
+            "sh",
+            "-c",
+            WITH_LOGS,
+            "sh",
+            "ray",
+            "start",
+            "--block",
+            "--node-ip-address=$(POD_IP)",
+        )
         self._start(name, group["template"], [*start, *flags, *own])
 
     def _start(self, name, template, command):
@@ -83,6 +100,7 @@ class RayCluster:
         pod["metadata"] |= template.get("metadata", {})
         (container,) = template["spec"]["containers"]
         variables = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": self.token}
+        variables["PYTHONUNBUFFERED"] = "1"  # Or the submitter would print its log only at the end.
         if "volumeMounts" in container:
             own = f"/data/{self.volume.folder}"
             variables |= {"PYTHONPATH": f"{own}/watch", "HOSTS_LOG": f"{own}/hosts"}
