@@ -28,10 +28,15 @@ def opened(image: Image, image_id: str) -> Iterator[Photo]:
     if image.HasField("pixels"):
         yield Photo.of(array_of(image.pixels, name))
         return
-    content, pool = image.content, calls.current().memory or _MEMORY_OUTSIDE_A_SERVER
-    with pool.reserved(memory_needed(content, name, pool.photo_limit)):
+    pool = calls.current().memory or _MEMORY_OUTSIDE_A_SERVER
+
+    def cost_of(content: bytes) -> int:
+        return len(content) + memory_needed(content, name, pool.photo_limit)
+
+    # Reading `image.content` copies it. So the copy is counted, and none is held while waiting.
+    with pool.reserved(cost_of(image.content)):
         with calls.step("decode"):
-            photo = open_photo(content, name, pool.photo_limit)
+            photo = open_photo(image.content, name, pool.photo_limit)
         yield photo
 
 
