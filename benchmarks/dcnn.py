@@ -15,14 +15,14 @@ from leafscope_training.recipes.recipe import Recipe
 
 WORK = Path("runs/dcnn-all-photos")
 # The paper's mix has 20% style transfer, which at seconds a photo would outlast the training.
-BALANCE = ("--per-class", "300", "--mix", "basic=61,dcgan=37,style=2")
+BALANCE = ("--per-class", "300", "--mix", "basic=62.5,dcgan=37,style=0.5")
 
 
 def training_photos(data: Path) -> int:
     return sum(p.split == "train" and not p.is_other_crop for p in read_manifest(data))
 
 
-def main(data: Path, epochs: int = 8) -> None:
+def main(data: Path, epochs: int = 6) -> None:
     """Train on the real photos for `epochs`, and on the augmented set for about as many steps."""
     balanced = WORK / "balanced"
     if not (balanced / "manifest.csv").exists():
