@@ -2,17 +2,18 @@
 # encoded once by a frozen network, so training again without a source takes only minutes.
 format_version: 1
 name: leafscope-classifier
-version: 4
+version: 5
 passes:
   - name: quick
     network: efficientnet_pooled
     size: 160
     views: leaf
     augment: true
+    plain_views: true
     cache_trunk: true
     field_repeats: 5
     per_class: 180
-    epochs: 20
+    epochs: 14
     batch_size: 256
     learning_rate: 0.002
     weight_decay: 0.1
@@ -25,10 +26,11 @@ passes:
     size: 224
     views: leaf
     augment: true
+    plain_views: true
     cache_trunk: true
     field_repeats: 5
     per_class: 180
-    epochs: 8
+    epochs: 5
     batch_size: 64
     learning_rate: 0.003
     weight_decay: 0.05

@@ -154,3 +154,15 @@ def test_evidence_travels_and_is_refused_if_changed():
     for changed in ((), numbers[:-1], (*numbers[:-1], float("nan"))):
         with pytest.raises(InvalidInputError, match="evidence"):
             unpacked(changed, len(LABELS))
+
+
+def test_an_unusual_leaf_may_be_called_diseased_but_not_healthy():
+    strict = CALIBRATION.model_copy(update={"healthy_to": 0.5})
+    photos = [seen(healthy=1, distance=0.4), seen(healthy=1, distance=0.6), seen(rust=1)]
+    doubts = [decide(each, strict, LABELS).doubt for each in photos]
+    assert doubts == [Doubt.NONE, Doubt.UNFAMILIAR, Doubt.NONE]
+
+    plant = [seen(healthy=0.99, rust=x, distance=0.6) for x in (0.001, 0.002, 0.003)]
+    sent = [unpacked(packed(each), len(LABELS)) for each in plant]
+    assert decide_plant(sent, strict, LABELS)[0].doubt
+    assert not decide_plant(sent, CALIBRATION, LABELS)[0].doubt

@@ -124,6 +124,7 @@ def decide(
     if not kept[trusting.argmax()]:
         return Decision(chances, ranking, Doubt.OTHER_CROP, sure_diseased=sure_diseased)
     is_healthy = condition_of(best.label) == HEALTHY
+    is_taught_later = best.label in calibration.answer_from_by_label
     least = calibration.answer_from_by_label.get(best.label, calibration.answer_from)
     sure_crop = crop_chance(trusting, names, crop_of(best.label)) >= calibration.crop_from
 
@@ -136,6 +137,9 @@ def decide(
         doubt = Doubt.UNKNOWN_DISEASE if is_unknown else Doubt.AMBIGUOUS
     elif is_healthy and healthy < calibration.healthy_from:
         doubt = Doubt.AMBIGUOUS
+    elif is_healthy and not is_taught_later and evidence.distance > calibration.healthy_to:
+        # A curled or pale leaf has no lesions to tell against "healthy", but it is unusual.
+        return Decision(chances, ranking, Doubt.UNFAMILIAR)
     elif not best.answerable:
         doubt = Doubt.WEAK_LABEL
     elif is_healthy and not evidence.shows_a_leaf and healthy < _stricter(least, calibration):

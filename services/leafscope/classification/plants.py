@@ -14,17 +14,18 @@ from leafscope.models.manifest import Calibration, Label
 def packed(evidence: Evidence) -> tuple[float, ...]:
     """Flatten evidence into the numbers that `Finding.evidence` carries between processes."""
     flags = (float(evidence.is_familiar), float(evidence.shows_a_leaf))
-    return (*flags, *evidence.log_probabilities.tolist())
+    return (*flags, evidence.distance, *evidence.log_probabilities.tolist())
 
 
 def unpacked(numbers: Sequence[float], labels: int) -> Evidence:
     """Rebuild the evidence that `packed` flattened. `labels` is the model's number of labels."""
-    if len(numbers) != 2 + labels or not np.isfinite(numbers).all():
+    if len(numbers) != 3 + labels or not np.isfinite(numbers).all():
         raise InvalidInputError(
             "a classification's evidence is missing or was changed; pass on the classifications "
             "just as this model gave them"
         )
-    return Evidence(log_softmax(np.array(numbers[2:])), bool(numbers[0]), bool(numbers[1]))
+    is_familiar, shows_a_leaf, distance, *logs = numbers
+    return Evidence(log_softmax(np.array(logs)), bool(is_familiar), bool(shows_a_leaf), distance)
 
 
 def decide_plant(

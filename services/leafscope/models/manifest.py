@@ -48,6 +48,8 @@ class Calibration(StrictModel):
     """Replaces `answer_from` for labels that were taught later."""
     healthy_from: float = 0
     """The least probability, of all healthy labels together, that gives the answer "healthy"."""
+    healthy_to: float = 2
+    """The greatest distance that gives that answer. No cosine distance is over 2."""
     crop_from: float = NEVER
     """The least probability, of a crop's labels together, at which the crop is sure."""
     diseased_from: float = NEVER

@@ -27,6 +27,8 @@ from leafscope_training.recipes.recipe import Abstention
 # as far from the training photos as a new crop does, so with those the limit is only a backstop.
 _FAMILIAR_SHARES = (0.7, 0.99)
 _FAMILIAR_SHARES_OF_NEW_SOURCES = (0.98, 0.99)
+_TYPICAL_HEALTHY_SHARE = 0.95
+"""The share of right "healthy" answers, the nearest to the training photos, that are kept."""
 
 
 def calibrated(
@@ -114,6 +116,10 @@ def calibrate(
         settle_from=threshold(known, settled, settle_floor),
     )
     calibration = calibration.model_copy(update=_partial_findings(scored, chances, names, goals))
+    is_healthy = np.array([condition_of(name) == HEALTHY for name in names])[best]
+    if goals.folds and (answered := is_healthy & right & (confidence >= answer_from)).any():
+        limit = round(float(np.quantile(distances[answered], _TYPICAL_HEALTHY_SHARE)), 4)
+        calibration = calibration.model_copy(update={"healthy_to": limit})
     exponent = plant_exponent(scored, calibration, labels)
     return calibration.model_copy(update={"plant_exponent": exponent})
 
