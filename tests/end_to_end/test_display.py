@@ -1,6 +1,6 @@
 """What the screen says of uncertain results and of a model's labels."""
 
-from leafscope.classification.advice import NAME_THE_CROP
+from leafscope.classification.advice import ADD_PHOTOS, NAME_THE_CROP
 from leafscope.cli import layouts
 from leafscope.cli.catalogue import only_crop, print_catalogue
 from leafscope.cli.display import Display
@@ -59,4 +59,20 @@ def test_a_sheets_advice_is_given_once_with_its_leaves_and_its_option(capsys):
         "  Leaves 1, 3: Unsure.",
         "  Leaf 2: Unfamiliar.",
         "  Every leaf: Name the crop, if the model covers it (--crop).",
+    ]
+
+
+def test_a_runs_advice_is_given_once_and_not_if_it_was_followed(capsys):
+    result = DiagnoseResponse(
+        outcome="OUTCOME_UNCERTAIN",
+        predictions=[{"label": "a/guess"}],
+        sure_diseased=True,
+        reason=f"It is diseased. {ADD_PHOTOS} {NAME_THE_CROP}",
+    )
+    with Display(layouts.DIAGNOSIS, ["a"], as_json=False, followed=[ADD_PHOTOS]) as display:
+        display.show(result)
+        display.show(result)
+    assert capsys.readouterr().out.splitlines()[2::2] == [
+        "  It is diseased. Name the crop, if the model covers it (--crop).",
+        "  It is diseased.",
     ]

@@ -8,7 +8,7 @@ from leafscope.domain.leaves import Specimen
 from leafscope.imaging.quality import quality_problem
 from leafscope.models.manifest import Label
 
-_RETAKE = "Photograph one leaf, close up, on a plain background."
+RETAKE = "Photograph one leaf, close up, on a plain background."
 ADD_PHOTOS = (
     "Photograph several of the plant's leaves, one to a photo, and diagnose them as one plant."
 )
@@ -23,7 +23,7 @@ _FIXED = {
     ),
     Doubt.OTHER_CROP: "The leaf looks like another crop than the one named. Check the name.",
     Doubt.NO_SINGLE_LEAF: (
-        f"No disease was seen, but no single leaf could be examined either. {_RETAKE}"
+        f"No disease was seen, but no single leaf could be examined either. {RETAKE}"
     ),
     Doubt.PHOTOS_DISAGREE: (
         "The photos show different crops or diseases. Check that they are of one plant, and read "
@@ -35,12 +35,15 @@ _FIXED = {
 def reason_for(
     decision: Decision, labels: Sequence[Label], specimen: Specimen | None, hinted: bool
 ) -> str:
-    """Explain a decision's doubt to the user. `specimen` is None for a whole plant."""
+    """Say why a result is uncertain, and what to do next.
+
+    `specimen` is None for a whole plant. `hinted` means that the user named the crop.
+    """
     if decision.doubt in _FIXED:
         return _FIXED[decision.doubt]
     step = _ASK
     if specimen is not None:
-        step = _RETAKE if specimen.cluttered or specimen.leaf is None else ADD_PHOTOS
+        step = RETAKE if specimen.cluttered or specimen.leaf is None else ADD_PHOTOS
     if decision.doubt == Doubt.UNFAMILIAR:
         return f"{_UNFAMILIAR} {step}"
 

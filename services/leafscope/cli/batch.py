@@ -4,7 +4,7 @@ A photo that cannot be read gets an error of its own, and the rest go on.
 """
 
 from collections import Counter
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -98,8 +98,12 @@ class Batch:
         settings: Mapping[str, str],
         *,
         shown: bool = True,
+        followed: Sequence[str] = (),
     ) -> None:
-        """Get each photo's result from `result_of`, and save and show the results in order."""
+        """Get each photo's result from `result_of`, and save and show the results in order.
+
+        `followed` is advice that the screen leaves out, since the user has taken it.
+        """
         keys = _keys(self.photos)
         with stopping_cleanly(), ExitStack() as stack:
             record = None
@@ -112,7 +116,7 @@ class Batch:
                 )
             done = False
             try:
-                self._go_through(keys, result_of, record, shown)
+                self._go_through(keys, result_of, record, shown, followed)
                 done = True
             finally:
                 self.retries.cancel()
@@ -132,6 +136,7 @@ class Batch:
         result_of: Callable[[PhotoOrPage], Result],
         record: Recording | None,
         shown: bool,
+        followed: Sequence[str],
     ) -> None:
         reusable = record.reusable if record else set()
         photos = dict(zip(keys, self.photos, strict=True))
@@ -139,7 +144,8 @@ class Batch:
         # Closing it cancels the photos that are queued, so that a stopped run ends at once.
         fresh = cast("Generator[Result]", in_parallel(result_of, to_do))
         names = [key.image_id for key in keys]
-        with closing(fresh), Display(self._layout, names, self._outputs.as_json) as display:
+        display = Display(self._layout, names, self._outputs.as_json, followed)
+        with closing(fresh), display:
             for key, photo in photos.items():
                 if record and key in reusable:
                     self._counts["done earlier"] += 1

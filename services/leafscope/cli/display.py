@@ -1,5 +1,6 @@
 """Prints results as they arrive, as table rows or JSON lines, with a progress bar."""
 
+from collections.abc import Iterable
 from typing import Self
 
 from google.protobuf.message import Message
@@ -7,7 +8,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from leafscope.cli.layouts import Column, Layout
-from leafscope.cli.notes import notes_for, notes_for_sheet
+from leafscope.cli.notes import AdviceGiven, notes_for, notes_for_sheet
 from leafscope.cli.terminal import escape_controls
 from leafscope.messages import results
 from leafscope.storage.tables import Cells
@@ -19,9 +20,15 @@ _LEAF_NUMBER = Column("Leaf", "{leaf:4}", 4)
 
 
 class Display:
-    """Prints one run's results to standard output. Use it as a context manager."""
+    """Prints one run's results to standard output. Use it as a context manager.
 
-    def __init__(self, layout: Layout, photos: list[str], as_json: bool) -> None:
+    `followed` is advice that the user has taken already, and so is not shown.
+    """
+
+    def __init__(
+        self, layout: Layout, photos: list[str], as_json: bool, followed: Iterable[str] = ()
+    ) -> None:
+        self._advice = AdviceGiven(followed)
         self._as_json, self._console, self._has_heading = as_json, Console(soft_wrap=True), False
         name = Column("Photo", "{image_id}", max(len(_LEAF_NAME), *map(len, photos)))
         needed = name.width + sum(column.width + 2 for column in layout.screen_columns)
@@ -71,7 +78,8 @@ class Display:
         self._print_row(photo)
         for leaf in leaves if leaves[1:] else ():
             self._print_row(leaf | {"image_id": _LEAF_NAME.format(leaf["leaf"])})
-        for note in notes_for_sheet(photo, leaves) if leaves[1:] else notes_for(photo):
+        notes = notes_for_sheet(photo, leaves) if leaves[1:] else notes_for(photo)
+        for note in filter(None, map(self._advice.left_of, notes)):
             self._print(f"  {note}", "dim")
 
     def _print_row(self, found: Cells) -> None:

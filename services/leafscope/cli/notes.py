@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from leafscope.classification.advice import ADD_PHOTOS, NAME_THE_CROP
+from leafscope.classification.advice import ADD_PHOTOS, NAME_THE_CROP, RETAKE
 from leafscope.storage.tables import Cells
 
 _OPTIONS = {ADD_PHOTOS: "--one-plant", NAME_THE_CROP: "--crop"}
@@ -14,11 +14,13 @@ _OPTIONS = {ADD_PHOTOS: "--one-plant", NAME_THE_CROP: "--crop"}
 def notes_for(found: Cells) -> list[str]:
     """List one result's notes: what it is sure of, and why an answer or a severity is missing."""
     sure = [str(found.get("sure_crop") or ""), "diseased" if found.get("sure_diseased") else ""]
-    is_partly_sure = found.get("outcome") == "uncertain" and any(sure)
+    reason = str(found.get("reason") or "")
+    is_news = any(each.replace("_", " ") not in reason for each in sure)
+    is_partly_sure = found.get("outcome") == "uncertain" and is_news
     notes = [
         is_partly_sure and f"Sure of this much: {', '.join(filter(None, sure))}.",
         found.get("other_diseases") and f"Also found: {found['other_diseases']}.",
-        found.get("reason"),
+        reason,
         found.get("outcome") != "no_leaf" and found.get("severity_reason"),
     ]
     return [_with_options(str(note)) for note in notes if note]
@@ -40,6 +42,22 @@ def notes_for_sheet(photo: Cells, leaves: Sequence[Cells]) -> list[str]:
         *(sentence for sentence in _sentences(rest) if sentence not in numbers),
         *(f"{_leaves_named(own, len(leaves))}: {' '.join(x)}" for own, x in by_leaves.items()),
     ]
+
+
+class AdviceGiven:
+    """Remembers a run's advice, so that each piece is printed under only its first photo."""
+
+    def __init__(self, followed: Iterable[str] = ()) -> None:
+        self._given = {_with_options(advice) for advice in followed}
+
+    def left_of(self, note: str) -> str:
+        """Return the note without the advice that was given or followed already."""
+        for advice in map(_with_options, (ADD_PHOTOS, NAME_THE_CROP, RETAKE)):
+            if advice in self._given:
+                note = note.replace(f" {advice}", "")
+            elif advice in note:
+                self._given.add(advice)
+        return "" if note.endswith(":") else note
 
 
 def _with_options(note: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from leafscope.classification.advice import ADD_PHOTOS
 from leafscope.cli.batch import Batch, PhotoOrPage
 from leafscope.cli.display import print_json, print_plant
 from leafscope.messages.results import Result
@@ -28,7 +29,7 @@ def report_plant(
         photo: each.refusal if each.HasField("refusal") else each.diagnosis
         for photo, each in zip(batch.photos, answer.photos, strict=True)
     }
-    batch.report(results.__getitem__, settings, shown=not as_json)
+    batch.report(results.__getitem__, settings, shown=not as_json, followed=[ADD_PHOTOS])
     if as_json:
         print_json(answer)
     else:

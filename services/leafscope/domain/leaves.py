@@ -57,7 +57,7 @@ class Specimen:
     frame: Pixels
     """The whole photo; or, for a leaf that is a small part of a plain sheet, its cut-out."""
     leaf: Leaf | None = None
-    """Absent where no single leaf can be told apart, or the finder did not run."""
+    """The leaf to classify, or None if no single leaf was found or the finder did not run."""
     cluttered: bool = False
     """Whether the leaf's surroundings are evidence too, as they are in a field."""
 

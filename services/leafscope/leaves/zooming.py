@@ -117,7 +117,7 @@ def _starts(first: int, last: int, side: int, limit: int) -> list[int]:
 
 
 def _core(window: Box, frame: Box) -> Box:
-    """The window without its margins. It needs none along the edges of the frame."""
+    """Trim a window's overlap with its neighbours, except along the edges of the frame."""
     margin = int(min(window.width, window.height) * _OVERLAP / 2)
     return Box(
         window.left + margin * (window.left > frame.left),

@@ -115,7 +115,7 @@ class RotatedBox:
 
     @classmethod
     def around(cls, mask: Mask) -> Self:
-        """The smallest rectangle that holds a mask, with a margin. The mask must not be empty."""
+        """Fit the smallest rectangle, at any angle, around a non-empty mask, plus a margin."""
         outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         (x, y), (width, height), angle = cv2.minAreaRect(np.vstack(outlines))
         extra = 2 * _MARGIN * cv2.countNonZero(mask) ** 0.5 + 3

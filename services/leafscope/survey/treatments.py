@@ -31,9 +31,9 @@ class Treatment:
 
     name: str
     values: list[float]
-    """The response of each of its plots that has one."""
+    """The AUDPC of each of its plots that has one or, in a trial of one date, the severity."""
     mean: Mean | None
-    """Of the response. None if its plots' dates differ."""
+    """The mean of `values`, or None if its plots' dates differ."""
     relative_audpc: float | None
     control_percent: float | None
     group: str

@@ -60,9 +60,10 @@ class TeachingResult:
 
 
 def teach_lesions(folder: Path, out: Path, start: Path | None = None) -> TeachingResult:
-    """Write a segmenter bundle to `out`, taught with the ratings and masks in `folder`.
+    """Fit a correction to the ratings and masks in `folder`, and write a segmenter to `out`.
 
-    It starts from the bundle in `start`, or from the shipped one.
+    It starts from the bundle in `start`, or from the shipped one. The bundle is written even where
+    no correction helps.
     """
     base, runtime = load("segmentation", start)
     manifest, segmenter = taught_manifest(base, out), Segmenter(base, runtime)

@@ -38,6 +38,7 @@ def labels(
     photos, faults = photos_to_teach(folder, crop)
     for fault in faults:
         print_note(f"left out: {fault}")
+    print_note(f"Teaching with {len(photos)} photos. This takes about a minute.")
     result = teach_labels(photos, out, start)
 
     echo("Each photo was diagnosed by a fit that left its leaf out:\n")
@@ -58,7 +59,10 @@ def labels(
     report = out.resolve().with_name(f"{out.resolve().name}-report")
     names = [each.label for each in manifest.labels]
     report_on(result.cases, names).write(manifest.title, "cross-validation", report)
-    echo(f"Look at {report.name}/report.html, then use {manifest.title} with: --classifier {out}")
+    step = f"use {manifest.title} with: --classifier {out}"
+    if len(weak) == len(taught):
+        step = f"add photos and teach again: {manifest.title} cannot answer with these labels yet"
+    echo(f"Look at {report.name}/report.html, then {step}")
 
 
 def _reached(result: TaughtClassifier) -> list[dict[str, object]]:

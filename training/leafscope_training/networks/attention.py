@@ -43,7 +43,7 @@ def _whitening() -> keras.Model:
 
 
 def _pooling(shape: tuple[int, ...], width: int, heads: int) -> keras.Model:
-    """Map whitened tokens to their pooled features, and to those with each patch left out."""
+    """Build the model that pools whitened tokens: all of them, and with each patch left out."""
     whitened = keras.Input(shape)
     patches = layers.Rescaling((_EMPHASIS / STEPS).tolist())(PatchDropout()(whitened[:, 1:]))
     patches = layers.Dense(width, activation="relu")(patches)
