@@ -59,8 +59,7 @@ def test_a_pages_commands_work_in_their_order(page, desk):
 
 def test_curl_and_python_get_a_diagnosis(desk, address, url, client):
     shutil.copy(SAMPLE, "examples/photos/leaf.jpg")
-    result = client.diagnose(SAMPLE)
-    label = result.predictions[0].label
+    label = client.diagnose(SAMPLE).predictions[0].label
     # An external test walks through the page on feedback.
     for words in commands("curl", [page for page in PAGES if page.name != "feedback.md"]):
         words = [word.replace("http://localhost:50080", url) for word in words]
@@ -68,7 +67,9 @@ def test_curl_and_python_get_a_diagnosis(desk, address, url, client):
     for code in blocks("python"):
         code = code.replace("localhost:50051", address)
         printed = subprocess.check_output([sys.executable, "-c", code], text=True)
-        assert (result.reason.partition(".")[0] or label) in printed
+        crop = re.search(r'crop="(\w+)"', code)
+        result = client.diagnose(SAMPLE, crop=crop[1] if crop else "")
+        assert (result.reason.partition(".")[0] or result.predictions[0].label) in printed
 
 
 def test_the_sample_files_load(tmp_path):
