@@ -65,7 +65,7 @@ class Namespace:
         """Install or upgrade `demo`. This cluster's DNS has no cache to outlast."""
         values = with_image({"drainDelaySeconds": 6} | values)
         command = "upgrade", "--install", "demo", CHART, *options, "-f", "-"
-        self.helm(*command, "--wait", "--timeout", "12m", text=values)
+        self.helm(*command, "--wait", "--timeout", "8m", text=values)
 
     def get(self, *what):
         return json.loads(self.kubectl("get", *what, "-o", "json"))

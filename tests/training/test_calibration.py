@@ -62,6 +62,7 @@ def test_thresholds_hold_on_new_sources_and_untaught_diseases():
             p for p in seen if settles(combine_passes(p.pass_outputs, calibration), calibration)
         ]
 
+    assert calibration.settle_from > calibration.answer_from
     assert calibration.healthy_to == pytest.approx(0.1)
     assert len(settled(known)) > 300
     assert len(settled(untaught)) <= 0.005 * len(untaught + new)
