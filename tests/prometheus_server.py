@@ -19,7 +19,9 @@ def prometheus(folder, job, targets, rule_files=()):
         "rule_files": [*map(str, rule_files)],
     }
     (folder / "config").write_text(json.dumps(config))
-    command = ["prometheus", "--config.file=config", "--web.listen-address=127.0.0.1:0"]
+    # Debian's build keeps its series under /var/lib, where a later run would read them.
+    command = ["prometheus", "--config.file=config", "--storage.tsdb.path=series"]
+    command.append("--web.listen-address=127.0.0.1:0")
 
     def values(query):
         query = {"query": query.replace("$__rate_interval", "1m")}
