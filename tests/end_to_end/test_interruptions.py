@@ -46,7 +46,8 @@ def contents():
 @contextmanager
 def started(*arguments):
     """The command after it has printed ten results. It cannot end: its pipe is too small."""
-    command, pipe = [COMMAND, *arguments, "--json"], subprocess.PIPE
+    # Tests that run under `nohup` would otherwise pass on its ignoring of SIGHUP.
+    command, pipe = ["env", "--default-signal=HUP", COMMAND, *arguments, "--json"], subprocess.PIPE
     with subprocess.Popen(command, stdout=pipe, stderr=pipe, pipesize=4096) as process:
         for _ in range(10):
             assert "image_id" in json.loads(process.stdout.readline())
