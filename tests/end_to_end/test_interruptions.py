@@ -46,7 +46,7 @@ def contents():
 @contextmanager
 def started(*arguments):
     """The command after it has printed ten results. It cannot end: its pipe is too small."""
-    # Tests that run under `nohup` would otherwise pass on its ignoring of SIGHUP.
+    # Under `nohup`, the command would otherwise ignore SIGHUP and never stop.
     command, pipe = ["env", "--default-signal=HUP", COMMAND, *arguments, "--json"], subprocess.PIPE
     with subprocess.Popen(command, stdout=pipe, stderr=pipe, pipesize=4096) as process:
         for _ in range(10):
